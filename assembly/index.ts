@@ -1,0 +1,15 @@
+export { reserve, allocate, mark, rewind } from "./memory";
+export { firstNonFinite, firstOutside } from "./math/checks";
+export { exp, log, log2, log10, pow, sin, cos, atan2 } from "./math/scalar";
+export { fillExp2, fillLog2, fillSinTurns } from "./math/elementary";
+export { createStream, seedStream, STREAM_BYTES } from "./random/stream";
+export { fillUniform, fillBelow, fillNormal, drawPoisson } from "./random/distributions";
+export * from "./math/linear";
+export * from "./radio/index";
+export * from "./learn/index";
+export * from "./links/index";
+export * from "./links/factor/index";
+export * from "./links/belief/index";
+export * from "./beam/index";
+export * from "./rach/index";
+export * from "./cran/index";

@@ -1,0 +1,1 @@
+// The exports of this part of the module.

@@ -1,0 +1,50 @@
+// Element and four-lane access to arrays of 32-bit values. Indices count elements, not bytes.
+// These are small enough for the optimiser to inline everywhere.
+
+export const LANES = 4;
+
+/** `count` rounded up to whole vectors. */
+export function padded(count: i32): i32 {
+  return (count + LANES - 1) & -LANES;
+}
+
+/** The address of element `index`. */
+export function at<T>(array: usize, index: i32): usize {
+  return array + ((<usize>index) << alignof<T>());
+}
+
+export function get<T>(array: usize, index: i32): T {
+  return load<T>(array + ((<usize>index) << alignof<T>()));
+}
+
+export function set<T>(array: usize, index: i32, value: T): void {
+  store<T>(array + ((<usize>index) << alignof<T>()), value);
+}
+
+export function load4(array: usize, index: i32): v128 {
+  return v128.load(array + ((<usize>index) << 2));
+}
+
+export function store4(array: usize, index: i32, lanes: v128): void {
+  v128.store(array + ((<usize>index) << 2), lanes);
+}
+
+/** Element `index` in all four lanes. */
+export function splat4(array: usize, index: i32): v128 {
+  return v128.load32_splat(array + ((<usize>index) << 2));
+}
+
+/** a·b + c, rounded twice: fused forms differ between processors. */
+export function mulAdd4(a: v128, b: v128, c: v128): v128 {
+  return f32x4.add(f32x4.mul(a, b), c);
+}
+
+export function sum4(lanes: v128): f32 {
+  const pairs = f32x4.add(lanes, f32x4.shuffle(lanes, lanes, 2, 3, 0, 1));
+  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
+}
+
+/** All ones in the lanes of elements `index`..`index + 3` that lie below `count`; zero in the padding. */
+export function within4(index: i32, count: i32): v128 {
+  return i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - index));
+}

@@ -1,0 +1,48 @@
+// The module's only allocator: a checked bump arena. Nothing here may use `new`, arrays or built strings,
+// because the stub runtime would hand out the same memory.
+
+/** Below 2 GiB every address is a positive i32, as JavaScript sees it. */
+const LIMIT_BYTES: f64 = 2147418112;
+const PAGE_BITS = 16;
+
+let top: usize = (__heap_base + 15) & ~15;
+
+/**
+ * A 16-byte-aligned block with arbitrary contents. One spare vector follows it, so a vector
+ * load or store that starts inside the block is always safe. Sizes are f64 so that products cannot wrap.
+ */
+export function reserve(bytes: f64): usize {
+  const start = top;
+  if (!(bytes >= 0 && <f64>start + bytes + 32 <= LIMIT_BYTES)) abort("out of memory");
+  const end = (start + <usize>bytes + 31) & ~15;
+  const missingPages = <i32>((end + 0xffff) >> PAGE_BITS) - memory.size();
+  if (missingPages > 0 && memory.grow(missingPages) < 0) abort("out of memory");
+  top = end;
+  return start;
+}
+
+/** As `reserve`, with the block and its padding set to zero. */
+export function allocate(bytes: f64): usize {
+  const start = reserve(bytes);
+  memory.fill(start, 0, top - start);
+  return start;
+}
+
+/** A zeroed `rows` x `columns` array of T. */
+export function allocateArray<T>(rows: i32, columns: i32 = 1): usize {
+  return allocate(<f64>rows * <f64>columns * <f64>sizeof<T>());
+}
+
+/** A zeroed instance of an `@unmanaged` class. Field initialisers and constructors do not run. */
+export function create<T>(): T {
+  return changetype<T>(allocate(<f64>offsetof<T>()));
+}
+
+export function mark(): usize {
+  return top;
+}
+
+/** Frees everything allocated since `mark` returned `position`. */
+export function rewind(position: usize): void {
+  top = position;
+}

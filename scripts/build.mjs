@@ -1,0 +1,80 @@
+// Builds what is out of date into build/. Name steps to run only those: `node scripts/build.mjs wasm cli`.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const node = (...args) => execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
+const bundle = { bundle: true, format: "esm", target: "es2022", logLevel: "warning" };
+const sources = ["assembly", "asconfig.json", "src", "scripts", "package.json", "package-lock.json"];
+
+/** Each step writes the folder of its name, from its inputs alone. */
+const steps = {
+  wasm: {
+    inputs: ["assembly", "asconfig.json", "package-lock.json"],
+    run() {
+      node("node_modules/assemblyscript/bin/asc.js");
+      const base64 = readFileSync("build/wasm/engine.wasm", "base64");
+      writeFileSync("build/wasm/inline.js", `export default "${base64}";\n`);
+      writeFileSync("build/wasm/inline.d.ts", "declare const base64: string;\nexport default base64;\n");
+    },
+  },
+  lib: {
+    inputs: sources,
+    async run() {
+      const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+      const external = ["node:*", ...Object.keys(dependencies)];
+      const entryPoints = { index: "src/index.ts", node: "src/node/index.ts" };
+      await build({ ...bundle, entryPoints, external, splitting: true, outdir: "build/lib" });
+      // The kernels stand alone, so that they can be copied into any project as one file.
+      const kernels = { ...bundle, entryPoints: ["src/kernels/index.ts"] };
+      await build({ ...kernels, outfile: "build/lib/kernels.js" });
+      await build({ ...kernels, outfile: "build/lib/kernels.cjs", format: "cjs" });
+    },
+  },
+  cli: {
+    inputs: sources,
+    // What every run needs is bundled, which halves start-up; the rest loads on first use.
+    run: () =>
+      build({
+        ...bundle,
+        entryPoints: { rachlab: "src/cli/main.ts" },
+        platform: "node",
+        mainFields: ["module", "main"],
+        external: ["@tensorflow/*", "@observablehq/plot", "linkedom", "workerpool", "proper-lockfile"],
+        banner: {
+          js: 'import { createRequire as $require } from "node:module"; const require = $require(import.meta.url);',
+        },
+        splitting: true,
+        minify: true,
+        outdir: "build/cli",
+      }),
+  },
+  types: {
+    inputs: [...sources, "tsconfig.json"],
+    run: () => node("node_modules/typescript/bin/tsc", "--noCheck"),
+  },
+};
+
+function fingerprint(inputs) {
+  const hash = createHash("sha256");
+  const add = (path) => {
+    if (statSync(path).isDirectory()) readdirSync(path).forEach((name) => add(join(path, name)));
+    else hash.update(path).update(readFileSync(path));
+  };
+  inputs.forEach(add);
+  return hash.digest("hex");
+}
+
+const named = process.argv.slice(2);
+for (const [name, { inputs, run }] of Object.entries(steps)) {
+  if (named.length > 0 && !named.includes(name)) continue;
+  const stamp = `build/${name}/.inputs`;
+  const current = fingerprint(inputs);
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === current) continue;
+  console.error(`Building ${name}...`);
+  rmSync(`build/${name}`, { recursive: true, force: true });
+  await run();
+  writeFileSync(stamp, current);
+}

@@ -1,0 +1,19 @@
+/** The largest inputs accepted. Each is above real use, and is checked before the work starts. */
+export const LIMITS = {
+  /** Devices in one episode, frame or burst. */
+  devices: 10_000_000,
+  sites: 100_000,
+  /** Slots in a beam episode. */
+  episodeSlots: 1_000_000,
+  /** Pilot slots in a C-RAN frame. */
+  pilotSlots: 4096,
+  replications: 1_000_000_000,
+  schemes: 100,
+  sweepPoints: 100_000,
+  scenarioBytes: 64 * 2 ** 20,
+  yamlAliases: 100,
+  /** A table that is read whole (sites, arrivals, a matrix), after decompression. */
+  tableBytes: 500 * 2 ** 20,
+  /** One row of any table. Reports are streamed, so only their rows and frames are limited. */
+  rowBytes: 4 * 2 ** 20,
+} as const;

@@ -1,0 +1,40 @@
+// The checks that every kernel makes on its arguments. Scans of whole arrays are in `wasm/call.ts`.
+import type { NumberArray } from "../wasm/engine.ts";
+
+type ArrayType<T> = { new (length: number): T; name: string };
+
+export function checkFinite(name: string, value: number, min = -Infinity, max = Infinity): void {
+  if (Number.isFinite(value) && value >= min && value <= max) return;
+  const range = min === -Infinity && max === Infinity ? "" : ` from ${min} to ${max}`;
+  throw new RangeError(`${name} is ${value}, but must be a finite number${range}`);
+}
+
+export function checkWhole(name: string, value: number, min = 0, max = 2 ** 31 - 1): void {
+  if (Number.isInteger(value) && value >= min && value <= max) return;
+  throw new RangeError(`${name} is ${value}, but must be a whole number from ${min} to ${max}`);
+}
+
+/** Requires the right type of array and, where `length` is given, that many entries. */
+export function checkArray<T extends NumberArray>(
+  name: string,
+  array: T,
+  type: ArrayType<T>,
+  length?: number,
+): void {
+  // The tag, unlike `instanceof`, also holds for arrays made in another realm.
+  if (array?.[Symbol.toStringTag] !== type.name) throw new TypeError(`${name} must be a ${type.name}`);
+  if (length !== undefined && array.length !== length) {
+    throw new RangeError(`${name} has ${array.length} entries, but must have ${length}`);
+  }
+}
+
+/** The caller's output array once checked, or a new one. */
+export function outputArray<T extends NumberArray>(
+  out: T | undefined,
+  type: ArrayType<T>,
+  length: number,
+): T {
+  if (out === undefined) return new type(length);
+  checkArray("out", out, type, length);
+  return out;
+}

@@ -1,0 +1,100 @@
+// Each scenario key is declared once with these. Types, validation, JSON Schema, the comments of
+// `rachlab init`, the reference page and the playground's forms all derive from the declaration.
+import * as z from "zod";
+import { LIMITS } from "../base/limits.ts";
+
+/** A file that a scenario names. `child` reads a file inside it, when it is a folder. */
+export interface Source {
+  name: string;
+  text(): Promise<string>;
+  child(name: string): Promise<Uint8Array>;
+}
+
+export interface KeyInfo {
+  unit?: string;
+  /** Sibling keys that this optional key stands in for. Giving both is an error; only the one in force is saved. */
+  replaces?: string[];
+  /** Makes this a file key: where the user gives text, it names a file, and this turns the file into the key's value. */
+  read?: (source: Source) => Promise<unknown>;
+  /** The key names a JavaScript module, or holds the function that it would export. */
+  module?: true;
+}
+
+/** What the schema library cannot hold about a key. */
+export const keyInfo = new WeakMap<z.core.$ZodType, KeyInfo>();
+
+/** Declares a key of any type. The description is one short phrase. */
+export function key<T extends z.ZodType>(type: T, description: string, info: KeyInfo = {}): T {
+  const declared = type.meta({ description, unit: info.unit, replaces: info.replaces, module: info.module });
+  keyInfo.set(declared, info);
+  return declared;
+}
+
+type Range = [min: number, max: number];
+
+export function real(
+  value: number,
+  [min, max]: Range,
+  description: string,
+  unit?: string,
+): z.ZodDefault<z.ZodNumber> {
+  return key(z.number().min(min).max(max).default(value), description, { unit });
+}
+
+export function whole(
+  value: number,
+  [min, max]: Range,
+  description: string,
+  unit?: string,
+): z.ZodDefault<z.ZodNumber> {
+  return key(z.number().int().min(min).max(max).default(value), description, { unit });
+}
+
+export function flag(value: boolean, description: string): z.ZodDefault<z.ZodBoolean> {
+  return key(z.boolean().default(value), description);
+}
+
+/** A key whose default is derived from other keys. It is saved as "auto", and rows give the value used. */
+export function auto<T extends z.ZodNumber>(
+  type: T,
+  description: string,
+  unit?: string,
+): z.ZodType<number | "auto", number | "auto" | undefined> {
+  return key(z.union([type, z.literal("auto")]).default("auto"), description, { unit });
+}
+
+/** A group of keys that all have defaults, so the group may be left out. */
+export function group<S extends z.ZodRawShape>(
+  shape: S,
+  description: string,
+): z.ZodPrefault<z.ZodObject<S, z.core.$strict>> {
+  return key(z.strictObject(shape).prefault({} as never), description);
+}
+
+/** The `module` key of a `custom` scheme. Get the function with `context.load`. */
+export function moduleKey<F>(description: string): z.ZodType<string | F, string | F> {
+  const given = z.custom<F>((value) => typeof value === "function");
+  return key(z.union([z.string().min(1), given]), description, { module: true });
+}
+
+export const seedKey = whole(
+  1,
+  [0, Number.MAX_SAFE_INTEGER],
+  "Picks the random numbers; the same seed gives the same rows",
+);
+
+export function replicationsKey(value: number, description: string): z.ZodDefault<z.ZodNumber> {
+  return whole(value, [1, LIMITS.replications], description);
+}
+
+/** The `schemes` key: labels of the user's choice, each with a scheme. */
+export function schemesKey<T extends z.ZodType>(
+  scheme: T,
+  quickComparison: Record<string, z.input<T>>,
+): z.ZodPrefault<z.ZodRecord<z.ZodString, T>> {
+  const schemes = z.record(z.string(), scheme).prefault(quickComparison as never);
+  return key(
+    schemes,
+    "The schemes to compare, under labels of your choice; differences are taken from the first",
+  );
+}

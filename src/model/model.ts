@@ -1,0 +1,122 @@
+// The one shape that every model has. Sweeps, reports and the playground know nothing else about them.
+import type * as z from "zod";
+import type { Estimate } from "../stats/moments.ts";
+import type { Figure } from "./figure.ts";
+
+/** What the scenario of every model holds. */
+export interface BaseScenario {
+  model: string;
+  seed: number;
+  replications: number;
+  schemes: Record<string, object>;
+}
+
+export interface Metric {
+  /** A few words, for an axis or a column. */
+  label: string;
+  unit?: string;
+  definition: string;
+  /** The values it can take; intervals are cut to this. [0, 1] marks a share. */
+  range: [number, number];
+  /** Why it has no value, where no replication gave one. */
+  whyUndefined?: string;
+  /** Shown in the default table. */
+  headline?: boolean;
+  /** For a metric that counts only devices that got through: the metric that says how many did. */
+  conditionalOn?: string;
+}
+
+/** What one scheme, with one of its preparations, did in a block of replications. */
+export interface Outcome {
+  /** By metric, one value a replication; NaN where it is undefined. Means, intervals and differences follow. */
+  values: Record<string, ArrayLike<number>>;
+  /** Histograms and totals, added entry by entry over all blocks and preparations. Lengths may differ. */
+  sums?: Record<string, ArrayLike<number>>;
+}
+
+export interface Curve {
+  x: number[];
+  y: number[];
+}
+
+/** One scheme at one point. Nothing in it varies between runs. */
+export interface Row {
+  point: Record<string, unknown>;
+  scheme: string;
+  metrics: Record<string, Estimate>;
+  /** This scheme minus the first, replication by replication. */
+  difference?: { from: string; metrics: Record<string, Estimate> };
+  /** The values that "auto" keys took, by key path, and other derived facts. */
+  used?: Record<string, number | string | boolean>;
+  curves?: Record<string, Curve>;
+  /** What the reader must know to trust the row, in whole sentences. */
+  notes?: string[];
+}
+
+export interface Context {
+  /**
+   * Await this every few tens of milliseconds of long work, with the share done (0-1).
+   * It reports progress, lets other events run, and throws once the run is cancelled.
+   */
+  tick(share: number): Promise<void>;
+  /** The function that a `moduleKey` names or holds. */
+  load<F>(module: string | F): Promise<F>;
+}
+
+/** The size of a point's work. It depends on the scenario alone, because rows depend on `blockSize`. */
+export interface Workload {
+  /** Replications that are simulated together: about 20-50 ms of work, or 1. */
+  blockSize: number;
+  /** A rough cost of one replication of all schemes, for progress and for choosing the worker count. */
+  replicationMs: number;
+  /** By scheme label, for schemes that need `prepare`: how many independent preparations, and the cost of each. */
+  preparations?: Record<string, { count: number; ms: number }>;
+}
+
+/** By scheme label, the results of `prepare` in order. */
+export type Preparations<Prepared> = Record<string, Prepared[] | undefined>;
+
+/** A scheme's totals at one point. */
+export interface Totals<Prepared> {
+  scheme: string;
+  /** The estimate of every key of `Outcome.values`. Keys that are not the model's metrics stay out of the row. */
+  estimates: Record<string, Estimate>;
+  sums: Record<string, number[]>;
+  prepared: Prepared[];
+}
+
+export interface Model<Scenario extends BaseScenario = BaseScenario, Prepared = unknown> {
+  title: string;
+  /** A strict object of declared keys, without `sweep`. */
+  schema: z.ZodType<Scenario>;
+  metrics: Record<string, Metric>;
+  /** Throws an `InputError` with the key for what spans several keys, or is too large. It runs for every point, so is quick. */
+  check?(scenario: Scenario): void;
+  workload(scenario: Scenario): Workload;
+  /** Slow work, such as training, done once. The result must survive JSON unchanged. */
+  prepare?(scenario: Scenario, scheme: string, index: number, context: Context): Promise<Prepared>;
+  /** Runs replications `first` to `first + count - 1`. Returns, for each scheme in order, one outcome a preparation (or just one). */
+  simulate(
+    scenario: Scenario,
+    block: { first: number; count: number },
+    prepared: Preparations<Prepared>,
+    context: Context,
+  ): Promise<Outcome[][]>;
+  /** The rest of a row. Its `metrics` add to, or replace, the plain estimates. */
+  summarise(
+    scenario: Scenario,
+    totals: Totals<Prepared>,
+  ): Partial<Pick<Row, "metrics" | "used" | "curves" | "notes">>;
+  /** The figures of one point, from its rows. */
+  figures(scenario: Scenario, rows: Row[]): Figure[] | Promise<Figure[]>;
+  /** Figures across a sweep, beyond the metric-against-key ones that every model gets. */
+  sweepFigures?(rows: Row[]): Figure[];
+  /** The files, by name, in which a preparation is kept for users, such as a trained policy. */
+  files?(prepared: Prepared): Record<string, string | Uint8Array>;
+}
+
+export interface Preset {
+  /** One line. */
+  description: string;
+  scenario: { model: string } & Record<string, unknown>;
+}

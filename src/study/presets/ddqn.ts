@@ -1,0 +1,3 @@
+import type { Preset } from "../../model/model.ts";
+
+export const ddqnPresets: Record<string, Preset> = {};

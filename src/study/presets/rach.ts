@@ -1,0 +1,3 @@
+import type { Preset } from "../../model/model.ts";
+
+export const rachPresets: Record<string, Preset> = {};

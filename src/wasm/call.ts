@@ -1,0 +1,77 @@
+import { Engine, type Exports, type NumberArray } from "./engine.ts";
+
+/** An array argument with more to do than be copied in. */
+class Marked {
+  constructor(
+    readonly array: NumberArray,
+    readonly copyIn: boolean,
+    readonly copyOut: boolean,
+    /** Runs on the copy inside the module, where a scan is far cheaper than in JavaScript. */
+    readonly check?: (wasm: Exports, address: number) => void,
+  ) {}
+}
+
+/** The kernel fills this array. */
+export function output(array: NumberArray): Marked {
+  return new Marked(array, false, true);
+}
+
+/** The kernel reads this array and changes it. */
+export function updated(array: NumberArray): Marked {
+  return new Marked(array, true, true);
+}
+
+/** An input that must hold no NaN or infinity. */
+export function finite(array: Float32Array, name: string): Marked {
+  return new Marked(array, true, false, (wasm, address) => {
+    const i = wasm.firstNonFinite(address, array.length);
+    if (i >= 0) throw new RangeError(`${name}[${i}] is ${array[i]}, but must be finite`);
+  });
+}
+
+/** An input of indices that must lie in [0, bound). */
+export function indices(array: Int32Array, bound: number, name: string): Marked {
+  return new Marked(array, true, false, (wasm, address) => {
+    const i = wasm.firstOutside(address, array.length, bound);
+    if (i >= 0) throw new RangeError(`${name}[${i}] is ${array[i]}, but must be from 0 to ${bound - 1}`);
+  });
+}
+
+type Kernel = (...args: never[]) => unknown;
+type KernelName = { [K in keyof Exports]: Exports[K] extends Kernel ? K : never }[keyof Exports];
+type Arguments<P extends unknown[]> = { [I in keyof P]: P[I] | NumberArray | Marked };
+
+let shared: Engine | undefined;
+
+/** The instance on which stateless functions run. */
+export function sharedEngine(): Engine {
+  return (shared ??= new Engine());
+}
+
+/** Runs a stateless kernel: copies arrays in, passes their addresses, copies outputs back and frees all. */
+export function call<K extends KernelName>(
+  name: K,
+  ...args: Arguments<Parameters<Exports[K]>>
+): ReturnType<Exports[K]> {
+  const engine = sharedEngine();
+  const { wasm } = engine;
+  const given: unknown[] = args;
+  try {
+    const values = given.map((arg) => {
+      if (typeof arg !== "object") return arg;
+      if (!(arg instanceof Marked)) return engine.upload(arg as NumberArray);
+      const address = arg.copyIn ? engine.upload(arg.array) : wasm.allocate(arg.array.byteLength);
+      arg.check?.(wasm, address);
+      return address;
+    });
+    const result = (wasm[name] as (...values: unknown[]) => ReturnType<Exports[K]>)(...values);
+    given.forEach((arg, i) => {
+      if (!(arg instanceof Marked && arg.copyOut)) return;
+      const type = arg.array.constructor as Uint8ArrayConstructor;
+      arg.array.set(engine.view(type, values[i] as number, arg.array.length));
+    });
+    return result;
+  } finally {
+    wasm.rewind(engine.start);
+  }
+}

@@ -1,0 +1,63 @@
+import { instantiateSync } from "@assemblyscript/loader";
+import type { instantiate } from "#build/wasm/engine.js";
+import base64 from "#build/wasm/inline.js";
+
+/** Everything that `assembly/index.ts` exports. */
+export type Exports = Awaited<ReturnType<typeof instantiate>>;
+
+export type NumberArray = Float32Array | Float64Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
+
+interface ArrayType<T> {
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+function compile(): WebAssembly.Module {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new WebAssembly.Module(bytes);
+}
+
+/** One instance of the module, with its own memory. JavaScript collects it like any object. */
+export class Engine {
+  readonly wasm: Exports;
+  /** The arena's position when empty. */
+  readonly start: number;
+
+  constructor() {
+    const { instance } = instantiateSync((compiled ??= compile()));
+    this.wasm = instance.exports as unknown as Exports;
+    this.start = this.wasm.mark();
+  }
+
+  /** A window on the module's memory. Any later allocation may detach it: take it again, or `slice` it. */
+  view<T extends NumberArray>(type: ArrayType<T>, address: number, length: number): T {
+    return new type(this.wasm.memory.buffer, address, length);
+  }
+
+  /** Copies an array into a new, zero-padded block and returns its address. */
+  upload(array: NumberArray): number {
+    const address = this.wasm.allocate(array.byteLength);
+    this.view(array.constructor as ArrayType<NumberArray>, address, array.length).set(array);
+    return address;
+  }
+}
+
+/** Memory never shrinks, so an instance that has grown past this is left to the collector. */
+const KEPT_BYTES = 256 * 2 ** 20;
+const KEPT_ENGINES = 16;
+const idle: Engine[] = [];
+
+/**
+ * Lends an engine with an empty arena; reusing one saves 0.5 ms and its page faults.
+ * The module's globals keep their last values. An engine whose work threw is not reused.
+ */
+export async function withEngine<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
+  const engine = idle.pop() ?? new Engine();
+  const result = await work(engine);
+  engine.wasm.rewind(engine.start);
+  if (idle.length < KEPT_ENGINES && engine.wasm.memory.buffer.byteLength <= KEPT_BYTES) idle.push(engine);
+  return result;
+}
