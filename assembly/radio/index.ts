@@ -1,1 +1,5 @@
-// The exports of this part of the module.
+export { elementsForWidth, fillArrayFactor } from "./array-factor";
+export { cellAntenna, createCell } from "./cell";
+export { createLayout, layoutBeams, layoutEdges, steerLayout, tabulateLayout } from "./layout";
+export { createPlanner, loneSuccess, planLayout } from "./planner";
+export { createReceiver } from "./receiver";

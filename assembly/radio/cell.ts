@@ -1,0 +1,91 @@
+import { Lanes } from "../math/elementary";
+import { LANES, load4, set, store4 } from "../math/lanes";
+import { allocateArray, create } from "../memory";
+import { Stream } from "../random/stream";
+import { Antenna, createAntenna } from "./antenna";
+import { Shadowing, tabulateShadowing } from "./shadowing";
+
+/** Devices lie on a grid of at least this many directions, so that one table of gains serves them all. */
+const DIRECTIONS = 2880;
+
+/**
+ * A disc of equal sectors around the base station, sector 0 centred on 0°.
+ * Powers are linear, in units of the median power from the disc's edge at unit gain: f32 holds those for any link budget.
+ */
+@unmanaged
+export class Cell {
+  antenna: Antenna;
+  sectors: i32;
+  /** Direction d lies in sector ⌊d / directionsPerSector⌋. */
+  directionsPerSector: i32;
+  pathLossExponent: f32;
+  /** The share of the disc's area that is nearer than the least distance. */
+  nearShare: f32;
+  /** Tables of `Shadowing`, or 0 where the deviation is 0. */
+  fixedShadowing: usize;
+  attemptShadowing: usize;
+
+  /**
+   * Spreads devices evenly over the area of a sector. Writes `power`: f32[count], with path loss and fixed
+   * shadowing, and `direction`: i32[count]. Whole vectors are written, so up to three entries past `count`.
+   */
+  place(power: usize, direction: usize, count: i32, sector: i32, random: Stream): void {
+    const first = i32x4.splat(sector * this.directionsPerSector);
+    const choices = i32x4.splat(this.directionsPerSector);
+    const nearShare = f32x4.splat(this.nearShare);
+    const slope = f32x4.splat(-this.pathLossExponent / 2);
+    for (let i = 0; i < count; i += LANES) {
+      store4(direction, i, i32x4.add(first, random.below4(choices)));
+      const areaShare = f32x4.pmax(random.uniform4(), nearShare);
+      store4(power, i, Lanes.exp2(f32x4.mul(slope, Lanes.log2(areaShare))));
+    }
+    shadow(power, count, this.fixedShadowing, random);
+  }
+
+  /** Multiplies `power`: f32[count] by the shadowing of one attempt each, in whole vectors. */
+  shadowAttempts(power: usize, count: i32, random: Stream): void {
+    shadow(power, count, this.attemptShadowing, random);
+  }
+
+
+  @inline sectorOf(direction: i32): i32 {
+    return <u32>direction / <u32>this.directionsPerSector;
+  }
+}
+
+function shadow(power: usize, count: i32, table: usize, random: Stream): void {
+  if (!table) return;
+  for (let i = 0; i < count; i += LANES) {
+    store4(power, i, f32x4.mul(load4(power, i), Shadowing.ratios(table, random.bits4())));
+  }
+}
+
+export function createCell(
+  sectors: i32,
+  pathLossExponent: f32,
+  nearShare: f32,
+  fixedShadowingDb: f32,
+  shadowingDb: f32,
+  spacing: f32,
+  maxElements: i32,
+): usize {
+  const cell = create<Cell>();
+  cell.sectors = sectors;
+  cell.directionsPerSector = (DIRECTIONS + sectors - 1) / sectors;
+  cell.pathLossExponent = pathLossExponent;
+  cell.nearShare = nearShare;
+  if (fixedShadowingDb > 0) cell.fixedShadowing = tabulateShadowing(fixedShadowingDb);
+  if (shadowingDb > 0) cell.attemptShadowing = tabulateShadowing(shadowingDb);
+
+  const directions = sectors * cell.directionsPerSector;
+  const anglesDeg = allocateArray<f32>(directions);
+  for (let d = 0; d < directions; d++) {
+    set<f32>(anglesDeg, d, <f32>(((<f64>d + 0.5) * 360) / directions - 180.0 / sectors));
+  }
+  cell.antenna = changetype<Antenna>(createAntenna(anglesDeg, directions, spacing, maxElements));
+  return changetype<usize>(cell);
+}
+
+export function cellAntenna(cell: usize): usize {
+  return changetype<usize>(changetype<Cell>(cell).antenna);
+}

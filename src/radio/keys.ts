@@ -1,0 +1,78 @@
+// The scenario keys of the link budget, the array, the receiver and the planner, for every model with beams.
+import * as z from "zod";
+import { flag, group, key, real, whole } from "../model/keys.ts";
+
+export const MAX_SECTORS = 64;
+export const MAX_PREAMBLES = 1024;
+
+type Defaults = Record<"radiusKm" | "shadowingDb" | "fixedShadowingDb", number>;
+
+const budgetKeys = {
+  penetrationDb: real(0, [0, 200], "Building loss on every link", "dB"),
+  txPowerDbm: real(23, [-100, 100], "Transmit power of a device", "dBm"),
+  txGainDbi: real(0, [-50, 50], "Antenna gain of a device", "dBi"),
+  rxGainDbi: real(18, [-50, 100], "Antenna gain of the base station at the centre of a beam", "dBi"),
+  pathLossDb: real(120.9, [0, 300], "Path loss at 1 km", "dB"),
+  pathLossExponent: real(3.76, [1, 6], "Path loss grows by ten times this, in dB, for each tenfold distance"),
+  minDistanceM: real(1, [0.001, 10_000], "Nearer devices count as this far away", "m"),
+  maxElements: whole(64, [1, 256], "Most array elements in one beam, which sets the narrowest pattern"),
+  elementSpacing: real(0.25, [0.05, 0.5], "Distance between array elements", "wavelengths"),
+};
+
+/** The keys to spread into a model's `cell` group, with that model's defaults. */
+export function linkKeys(
+  defaults: Defaults,
+): Record<keyof Defaults, z.ZodDefault<z.ZodNumber>> & typeof budgetKeys {
+  return {
+    radiusKm: real(defaults.radiusKm, [0.001, 1000], "Radius of the cell", "km"),
+    shadowingDb: real(
+      defaults.shadowingDb,
+      [0, 20],
+      "Deviation of the shadowing drawn for each attempt",
+      "dB",
+    ),
+    fixedShadowingDb: real(
+      defaults.fixedShadowingDb,
+      [0, 20],
+      "Deviation of the shadowing drawn once a device",
+      "dB",
+    ),
+    ...budgetKeys,
+  };
+}
+
+export type Link = Record<keyof ReturnType<typeof linkKeys>, number>;
+
+const receiverKeys = {
+  noiseDbm: real(-110, [-300, 100], "Noise power", "dBm"),
+  sinrDb: real(0, [-40, 40], "A signal is decoded above this ratio to interference plus noise", "dB"),
+  anyBeam: flag(false, "Decoding at any beam counts, not only at the one whose span holds the device"),
+  cancellation: flag(false, "Remove each decoded signal and decode again"),
+};
+
+export const receiverKey = group(receiverKeys, "The base station's receiver");
+export type Receiver = z.output<typeof receiverKey>;
+
+const overrides = Object.entries(receiverKeys).map(([name, type]) => [
+  name,
+  key(type.unwrap().optional(), type.description!, { unit: type.meta()?.unit as string | undefined }),
+]);
+
+/** A scheme's own `receiver`. The one in force is `{ ...scenario.receiver, ...scheme.receiver }`. */
+export const receiverOverrideKey = key(
+  z.strictObject(Object.fromEntries(overrides)).optional(),
+  "Receiver keys that differ for this scheme",
+) as z.ZodOptional<z.ZodType<Partial<Receiver>, Partial<Receiver>>>;
+
+export const plannerKeys = {
+  gridPoints: whole(48, [2, 256], "Least number of directions on which an edge may lie"),
+  slack: real(0.5, [0.001, 100], "Load that a beam bears before collisions tell", "devices a preamble"),
+  noiseSlack: real(
+    4,
+    [0, 100],
+    "More slack, times the chance that noise alone defeats an attempt",
+    "devices a preamble",
+  ),
+};
+
+export type PlannerSettings = Record<keyof typeof plannerKeys, number>;

@@ -1,0 +1,86 @@
+import type { Engine } from "../wasm/engine.ts";
+import { fromDb, log10 } from "../wasm/math.ts";
+import type { Link, PlannerSettings, Receiver } from "./keys.ts";
+
+export interface RadioSettings {
+  link: Link;
+  receiver: Receiver;
+  sectors: number;
+  /** The receiver takes preamble indices below this. */
+  preambles: number;
+}
+
+/** The median power from the edge of the cell at the centre of a beam (eq. 4). It is the module's unit of power. */
+export function edgePowerDbm(link: Link): number {
+  const lossDb = link.pathLossDb + 10 * link.pathLossExponent * log10(link.radiusKm) + link.penetrationDb;
+  return link.txPowerDbm + link.txGainDbi + link.rxGainDbi - lossDb;
+}
+
+/** A cell and its receiver in an engine's memory. Fields and results are addresses of the classes in `assembly/radio`. */
+export class Radio {
+  readonly cell: number;
+  readonly receiver: number;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly settings: RadioSettings,
+  ) {
+    const { link, receiver, sectors, preambles } = settings;
+    const near = link.minDistanceM / (1000 * link.radiusKm);
+    this.cell = engine.wasm.createCell(
+      sectors,
+      link.pathLossExponent,
+      near * near,
+      link.fixedShadowingDb,
+      link.shadowingDb,
+      link.elementSpacing,
+      link.maxElements,
+    );
+    const noise = fromDb(receiver.noiseDbm - edgePowerDbm(link));
+    const { sinrDb, anyBeam, cancellation } = receiver;
+    this.receiver = engine.wasm.createReceiver(preambles, fromDb(sinrDb), noise, anyBeam, cancellation);
+  }
+
+  /** A `Layout` that stays as it is. The edges must be valid. */
+  layout(edgesDeg: ArrayLike<number>): number {
+    const layout = this.steerable(edgesDeg.length);
+    this.steer(layout, edgesDeg);
+    this.engine.wasm.tabulateLayout(layout);
+    return layout;
+  }
+
+  /** A `Layout` to `steer`. */
+  steerable(beams: number): number {
+    const { wasm } = this.engine;
+    return wasm.createLayout(wasm.cellAntenna(this.cell), beams);
+  }
+
+  /** Moves the edges of a layout. Their number must stay the same. */
+  steer(layout: number, edgesDeg: ArrayLike<number>): void {
+    const edges = this.edges(layout);
+    // A new layout holds zeros, which only a lone beam could take for its edges.
+    if (edges.length > 1 && edges.every((edge, i) => edge === edgesDeg[i])) return;
+    edges.set(edgesDeg);
+    this.engine.wasm.steerLayout(layout);
+  }
+
+  /** A window on a layout's edges, in degrees. */
+  edges(layout: number): Float64Array {
+    const { wasm } = this.engine;
+    return this.engine.view(Float64Array, wasm.layoutEdges(layout), wasm.layoutBeams(layout));
+  }
+
+  /** A `Planner` for devices that spread over `preambles` preambles. */
+  planner(beams: number, preambles: number, { gridPoints, slack, noiseSlack }: PlannerSettings): number {
+    const { link, receiver } = this.settings;
+    const { wasm } = this.engine;
+    const marginDb = edgePowerDbm(link) - receiver.noiseDbm - receiver.sinrDb;
+    const deviationDb = Math.sqrt(
+      link.shadowingDb * link.shadowingDb + link.fixedShadowingDb * link.fixedShadowingDb,
+    );
+    const failure = Math.max(0, 1 - wasm.loneSuccess(marginDb, deviationDb, link.pathLossExponent));
+    // A multiple of the beams, so that they can be equal; at least twice, so that they need not be.
+    const points = beams * Math.max(2, Math.ceil(gridPoints / beams));
+    return wasm.createPlanner(this.cell, beams, points, (slack + noiseSlack * failure) * preambles);
+  }
+}
