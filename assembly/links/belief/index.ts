@@ -1,1 +1,1 @@
-// The exports of this part of the module.
+export { findCentroids, centroidDistances } from "./centroid";

@@ -1,0 +1,22 @@
+// Every way to classify links. A new one is its own file plus one line here.
+import * as z from "zod";
+import { baseline } from "./baseline.ts";
+import { centroid } from "./centroid.ts";
+import { custom } from "./custom.ts";
+import { factorMethods } from "./factor/methods.ts";
+import type { Method } from "./method.ts";
+
+const listed = { baseline, centroid, ...factorMethods, custom };
+
+type Options = (typeof listed)[keyof typeof listed]["options"];
+
+/** By the `type` of their options. */
+export const methods: Record<keyof typeof listed, Method> = listed;
+
+/** The options of any one method. */
+export const methodOptions: z.ZodDiscriminatedUnion<[Options, ...Options[]], "type"> = z.discriminatedUnion(
+  "type",
+  Object.values(listed).map(({ options }) => options) as [Options, ...Options[]],
+);
+
+export type MethodOptions = z.output<typeof methodOptions>;
