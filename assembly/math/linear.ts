@@ -1,1 +1,2 @@
-// The exports of this part of the module.
+export { gemm } from "./gemm";
+export { transpose } from "./transpose";
