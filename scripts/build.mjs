@@ -68,13 +68,13 @@ function fingerprint(inputs) {
 }
 
 const named = process.argv.slice(2);
-for (const [name, { inputs, run }] of Object.entries(steps)) {
+for (const [name, step] of Object.entries(steps)) {
   if (named.length > 0 && !named.includes(name)) continue;
   const stamp = `build/${name}/.inputs`;
-  const current = fingerprint(inputs);
+  const current = fingerprint(step.inputs);
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === current) continue;
   console.error(`Building ${name}...`);
   rmSync(`build/${name}`, { recursive: true, force: true });
-  await run();
+  await step.run();
   writeFileSync(stamp, current);
 }

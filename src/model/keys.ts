@@ -20,14 +20,9 @@ export interface KeyInfo {
   module?: true;
 }
 
-/** What the schema library cannot hold about a key. */
-export const keyInfo = new WeakMap<z.core.$ZodType, KeyInfo>();
-
 /** Declares a key of any type. The description is one short phrase. */
 export function key<T extends z.ZodType>(type: T, description: string, info: KeyInfo = {}): T {
-  const declared = type.meta({ description, unit: info.unit, replaces: info.replaces, module: info.module });
-  keyInfo.set(declared, info);
-  return declared;
+  return type.meta({ description, ...info });
 }
 
 type Range = [min: number, max: number];

@@ -1,0 +1,91 @@
+import { randomUUID } from "node:crypto";
+import { createReadStream, rmSync } from "node:fs";
+import { open, readFile, realpath, rename, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { pipeline } from "node:stream";
+import { InputError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import { decodeText, joinText, tooLarge } from "../tables/decode.ts";
+
+const USER_FAULTS: Record<string, string> = {
+  ENOENT: "no such file or folder",
+  ENOTDIR: "a part of the path is a file, not a folder",
+  EEXIST: "is a file, not a folder",
+  EISDIR: "is a folder, not a file",
+  EACCES: "permission denied",
+  EROFS: "the file system is read-only",
+  ENAMETOOLONG: "the name is too long",
+  Z_DATA_ERROR: "is not valid gzip",
+  Z_BUF_ERROR: "the gzip data is cut short",
+};
+
+/** A system error that the user can mend, as an `InputError`; any other as it is. */
+export function explainFileError(error: unknown, path: string): unknown {
+  const fault = USER_FAULTS[(error as NodeJS.ErrnoException).code ?? ""];
+  return fault ? new InputError(`${path}: ${fault}`) : error;
+}
+
+/** A file's text in pieces, decompressed if its name ends in .gz. */
+export async function* streamText(path: string): AsyncGenerator<string> {
+  const gunzip = /\.gz$/i.test(path) && (await import("node:zlib")).createGunzip({ chunkSize: 2 ** 16 });
+  const file = createReadStream(path);
+  try {
+    // The pipeline passes any error on to its last stream, whose reader throws it.
+    yield* decodeText(gunzip ? pipeline(file, gunzip, () => {}) : file, path);
+  } catch (error) {
+    throw explainFileError(error, path);
+  }
+}
+
+async function checkSize(path: string, limit: number): Promise<void> {
+  const { size } = await stat(path).catch((error) => Promise.reject(explainFileError(error, path)));
+  if (size > limit) throw tooLarge(path, limit);
+}
+
+/** A whole file's text, decompressed if its name ends in .gz. */
+export async function readText(path: string, limit: number = LIMITS.tableBytes): Promise<string> {
+  await checkSize(path, limit);
+  return joinText(streamText(path), path, limit);
+}
+
+export async function readBytes(path: string, limit: number = LIMITS.tableBytes): Promise<Uint8Array> {
+  await checkSize(path, limit);
+  return readFile(path).catch((error) => Promise.reject(explainFileError(error, path)));
+}
+
+type Contents = string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+
+/** Ends the name of a file that is still being written. */
+export const PARTIAL = ".partial";
+
+const partials = new Set<string>();
+
+/** Deletes the files still being written, for a process that is about to exit. */
+export function discardPartialFiles(): void {
+  for (const path of partials) rmSync(path, { force: true });
+}
+
+/** Writes a file whole or not at all, compressed if its name ends in .gz. An error from `contents` leaves the old file. */
+export async function writeWhole(path: string, contents: Contents): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  if (existing && !existing.isFile())
+    throw new InputError(`${path}: is not a plain file, so it cannot be replaced`);
+  const target = existing ? await realpath(path) : path;
+  const partial = join(dirname(target), `.${basename(target).slice(0, 100)}.${randomUUID()}${PARTIAL}`);
+  const pieces = typeof contents === "string" || contents instanceof Uint8Array ? [contents] : contents;
+  const gzip = /\.gz$/i.test(path) && (await import("node:zlib")).createGzip();
+  const file = await open(partial, "wx", existing?.mode).catch((error) =>
+    Promise.reject(explainFileError(error, path)),
+  );
+  partials.add(partial);
+  try {
+    for await (const piece of gzip ? pipeline(pieces, gzip, () => {}) : pieces) await file.writeFile(piece);
+    await file.datasync();
+    await file.close();
+    await rename(partial, target);
+  } finally {
+    await file.close();
+    rmSync(partial, { force: true });
+    partials.delete(partial);
+  }
+}

@@ -1,0 +1,100 @@
+// The one reader of CSV. It takes any common separator and line ending, a title above the header,
+// empty rows, and a header repeated where files were joined.
+import Papa from "papaparse";
+import { InputError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import { type TableOptions, findHeader, isFilled } from "./header.ts";
+import type { Table, TableRow } from "./table.ts";
+
+export type { TableOptions } from "./header.ts";
+export type { Table, TableRow } from "./table.ts";
+
+/** The header is looked for in this much text, however the text arrives. */
+const START_LENGTH = 2 ** 20;
+
+/** Turns pieces of text into rows, keeping an unfinished row for the next piece. */
+class RowReader {
+  table: Table | undefined;
+  private pending = "";
+  private endedInReturn = false;
+  private line = 1;
+  private rowsToSkip = 0;
+
+  constructor(private readonly options: TableOptions) {}
+
+  read(piece: string, last: boolean): TableRow[] {
+    const fresh = this.endedInReturn && piece.startsWith("\n") ? piece.slice(1) : piece;
+    if (piece) this.endedInReturn = piece.endsWith("\r");
+    this.pending += fresh.replace(/\r\n?/g, "\n");
+    if (!this.table) {
+      if (!last && this.pending.length < START_LENGTH) return [];
+      this.pending = this.pending.replace(/^\uFEFF/, "");
+      [this.table, this.rowsToSkip] = findHeader(this.pending.slice(0, START_LENGTH), this.options);
+    }
+
+    const text = this.pending;
+    const parser = new Papa.Parser({ delimiter: this.table.delimiter, newline: "\n" });
+    const { data, errors, meta } = parser.parse(text, 0, !last) as Papa.ParseResult<string[]>;
+    this.pending = text.slice(meta.cursor);
+    const broken = errors.find((error) => error.row! >= this.rowsToSkip && error.row! < data.length)?.row;
+    const rows = this.collect(this.table, data.slice(0, broken), text.includes('"'));
+    if (broken !== undefined)
+      this.table.fail({ line: this.line }, "a quotation mark is misplaced or never closed");
+    if (this.pending.length > LIMITS.rowBytes) {
+      this.table.fail(
+        { line: this.line },
+        `the row is over ${LIMITS.rowBytes} characters; is a quotation mark left open?`,
+      );
+    }
+    return rows;
+  }
+
+  private collect(table: Table, data: string[][], quoted: boolean): TableRow[] {
+    const { header } = table;
+    const rows: TableRow[] = [];
+    for (const cells of data) {
+      const row = { line: this.line++, cells };
+      if (quoted) for (const cell of cells) if (cell.includes("\n")) this.line += cell.split("\n").length - 1;
+      if (this.rowsToSkip-- > 0 || !cells.some(isFilled)) continue;
+      if (cells[0] === header[0] && header.every((name, i) => cells[i] === name)) continue;
+      if (cells.length !== header.length) {
+        if (cells.slice(header.length).some(isFilled)) {
+          table.fail(
+            row,
+            `has ${cells.length} cells, but the header has ${header.length}; quote any cell that holds the separator`,
+          );
+        }
+        row.cells = header.map((_, i) => cells[i] ?? "");
+      }
+      rows.push(row);
+    }
+    this.rowsToSkip = Math.max(0, this.rowsToSkip);
+    return rows;
+  }
+}
+
+/** Reads a table that fits in memory. */
+export function readTable(text: string, options: TableOptions): { table: Table; rows: TableRow[] } {
+  if (text.length > LIMITS.tableBytes) {
+    throw new InputError(
+      `${options.name}: has ${text.length} characters, but at most ${LIMITS.tableBytes} are allowed`,
+    );
+  }
+  const reader = new RowReader(options);
+  const rows = reader.read(text, true);
+  return { table: reader.table!, rows };
+}
+
+/** Reads a table of any length, a batch of rows at a time. There is at least one batch, which may be empty. */
+export async function* streamTable(
+  pieces: AsyncIterable<string> | Iterable<string>,
+  options: TableOptions,
+): AsyncGenerator<{ table: Table; rows: TableRow[] }> {
+  const reader = new RowReader(options);
+  for await (const piece of pieces) {
+    const rows = reader.read(piece, false);
+    if (rows.length > 0) yield { table: reader.table!, rows };
+  }
+  const rows = reader.read("", true);
+  yield { table: reader.table!, rows };
+}
