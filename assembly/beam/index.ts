@@ -1,1 +1,2 @@
-// The exports of this part of the module.
+export { tallyDelays } from "./delays";
+export { admitDevices, beginEpisode, contendSlot, createEpisode, drawChoice, listDevices } from "./episode";

@@ -30,6 +30,12 @@ export class Cell {
    * shadowing, and `direction`: i32[count]. Whole vectors are written, so up to three entries past `count`.
    */
   place(power: usize, direction: usize, count: i32, sector: i32, random: Stream): void {
+    this.spread(power, direction, count, sector, random);
+    this.shadowDevices(power, count, random);
+  }
+
+  /** The first half of `place`, after which power is (distance / radius)^-α. */
+  spread(power: usize, direction: usize, count: i32, sector: i32, random: Stream): void {
     const first = i32x4.splat(sector * this.directionsPerSector);
     const choices = i32x4.splat(this.directionsPerSector);
     const nearShare = f32x4.splat(this.nearShare);
@@ -39,12 +45,34 @@ export class Cell {
       const areaShare = f32x4.pmax(random.uniform4(), nearShare);
       store4(power, i, Lanes.exp2(f32x4.mul(slope, Lanes.log2(areaShare))));
     }
+  }
+
+  /** The second half of `place`. */
+  shadowDevices(power: usize, count: i32, random: Stream): void {
     shadow(power, count, this.fixedShadowing, random);
   }
 
   /** Multiplies `power`: f32[count] by the shadowing of one attempt each, in whole vectors. */
   shadowAttempts(power: usize, count: i32, random: Stream): void {
     shadow(power, count, this.attemptShadowing, random);
+  }
+
+  /**
+   * One attempt of each device: writes `power`: f32[count], shadowed, and `preamble`: i32[count], in whole vectors.
+   * Random bits times the number of preambles give both: the high half picks one, and the low half is still uniform.
+   */
+  attempt(power: usize, preamble: usize, meanPower: usize, count: i32, preambles: i32, random: Stream): void {
+    const table = this.attemptShadowing;
+    const choices = i32x4.splat(preambles);
+    for (let i = 0; i < count; i += LANES) {
+      const bits = random.bits4();
+      const low = i64x2.extmul_low_i32x4_u(bits, choices);
+      const high = i64x2.extmul_high_i32x4_u(bits, choices);
+      store4(preamble, i, i32x4.shuffle(low, high, 1, 3, 5, 7));
+      let sent = load4(meanPower, i);
+      if (table) sent = f32x4.mul(sent, Shadowing.ratios(table, i32x4.shuffle(low, high, 0, 2, 4, 6)));
+      store4(power, i, sent);
+    }
   }
 
 

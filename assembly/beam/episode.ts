@@ -1,0 +1,149 @@
+import { LANES, at, get, load4, set, store4 } from "../math/lanes";
+import { allocateArray, create } from "../memory";
+import { Cell } from "../radio/cell";
+import { Layout } from "../radio/layout";
+import { Receiver } from "../radio/receiver";
+import { drawPoisson } from "../random/distributions";
+import { Stream, seedStream } from "../random/stream";
+
+/** The devices of one episode of Algorithm 1. The caller counts the slots and picks each one's layout. */
+@unmanaged
+export class Episode {
+  cell: Cell;
+  receiver: Receiver;
+  /** Apart, so that what one scheme draws never changes the devices that it meets. */
+  arrivals: Stream;
+  attempts: Stream;
+  choices: Stream;
+  capacity: i32;
+  arrived: i32;
+  waiting: i32;
+
+  /** [arrived], by order of arrival: f32 (distance / radius)^-α, then i32s. `servedSlot` is -1 until it is known. */
+  pathGain: usize;
+  homeDirection: usize;
+  arrivalSlot: usize;
+  servedSlot: usize;
+
+  /** [waiting], in no order: i32 place in the arrays above, f32 power before an attempt's shadowing, i32 direction. */
+  device: usize;
+  meanPower: usize;
+  direction: usize;
+
+  /** [waiting], for the slot in hand. */
+  power: usize;
+  preamble: usize;
+  decoded: usize;
+
+  /** i32[sectors]: waiting devices. */
+  backlog: usize;
+}
+
+export function createEpisode(cell: usize, receiver: usize, capacity: i32, backlog: usize): usize {
+  const episode = create<Episode>();
+  episode.cell = changetype<Cell>(cell);
+  episode.receiver = changetype<Receiver>(receiver);
+  episode.arrivals = create<Stream>();
+  episode.attempts = create<Stream>();
+  episode.choices = create<Stream>();
+  episode.capacity = capacity;
+  episode.pathGain = allocateArray<f32>(capacity);
+  episode.homeDirection = allocateArray<i32>(capacity);
+  episode.arrivalSlot = allocateArray<i32>(capacity);
+  episode.servedSlot = allocateArray<i32>(capacity);
+  episode.device = allocateArray<i32>(capacity);
+  episode.meanPower = allocateArray<f32>(capacity);
+  episode.direction = allocateArray<i32>(capacity);
+  episode.power = allocateArray<f32>(capacity);
+  episode.preamble = allocateArray<i32>(capacity);
+  episode.decoded = allocateArray<i32>(capacity);
+  episode.backlog = backlog;
+  return changetype<usize>(episode);
+}
+
+/** Empties the cell, and seeds its streams with `purpose` and the two after it. Returns a random sector. */
+export function beginEpisode(address: usize, seed: f64, replication: u32, purpose: u32): i32 {
+  const episode = changetype<Episode>(address);
+  seedStream(changetype<usize>(episode.arrivals), seed, replication, purpose);
+  seedStream(changetype<usize>(episode.attempts), seed, replication, purpose + 1);
+  seedStream(changetype<usize>(episode.choices), seed, replication, purpose + 2);
+  episode.arrived = episode.waiting = 0;
+  for (let j = 0; j < episode.cell.sectors; j++) set<i32>(episode.backlog, j, 0);
+  return episode.arrivals.below(episode.cell.sectors);
+}
+
+/** Adds a Poisson number of devices to a sector, and returns that number. */
+export function admitDevices(address: usize, sector: i32, mean: f64, slot: i32): i32 {
+  const episode = changetype<Episode>(address);
+  const count = drawPoisson(changetype<usize>(episode.arrivals), mean);
+  const first = episode.arrived;
+  const place = episode.waiting;
+  if (count > episode.capacity - first) abort("more arrivals than the episode has room for");
+
+  const pathGain = at<f32>(episode.pathGain, first);
+  const direction = at<i32>(episode.homeDirection, first);
+  episode.cell.spread(pathGain, direction, count, sector, episode.arrivals);
+  for (let i = 0; i < count; i += LANES) {
+    store4(episode.arrivalSlot, first + i, i32x4.splat(slot));
+    store4(episode.servedSlot, first + i, i32x4.splat(-1));
+    store4(episode.device, place + i, i32x4.add(i32x4.splat(first + i), i32x4(0, 1, 2, 3)));
+    store4(episode.meanPower, place + i, load4(pathGain, i));
+    store4(episode.direction, place + i, load4(direction, i));
+  }
+  episode.cell.shadowDevices(at<f32>(episode.meanPower, place), count, episode.arrivals);
+  episode.arrived += count;
+  episode.waiting += count;
+  set<i32>(episode.backlog, sector, get<i32>(episode.backlog, sector) + count);
+  return count;
+}
+
+/** One slot: every waiting device sends, and those decoded leave. Returns how many are left. */
+export function contendSlot(address: usize, layout: usize, slot: i32): i32 {
+  const episode = changetype<Episode>(address);
+  const cell = episode.cell;
+  const receiver = episode.receiver;
+  const device = episode.device;
+  const meanPower = episode.meanPower;
+  const direction = episode.direction;
+  const decoded = episode.decoded;
+  const backlog = episode.backlog;
+  let waiting = episode.waiting;
+  cell.attempt(episode.power, episode.preamble, meanPower, waiting, receiver.preambles, episode.attempts);
+  let found = receiver.decode(
+    changetype<Layout>(layout),
+    episode.power,
+    direction,
+    episode.preamble,
+    waiting,
+    decoded,
+  );
+
+  // From the highest index down, so that the last device, which fills each gap, is never one that was decoded.
+  while (found > 0) {
+    const i = get<i32>(decoded, --found);
+    const sector = cell.sectorOf(get<i32>(direction, i));
+    set<i32>(backlog, sector, get<i32>(backlog, sector) - 1);
+    set<i32>(episode.servedSlot, get<i32>(device, i), slot);
+    waiting--;
+    set<i32>(device, i, get<i32>(device, waiting));
+    set<f32>(meanPower, i, get<f32>(meanPower, waiting));
+    set<i32>(direction, i, get<i32>(direction, waiting));
+  }
+  return (episode.waiting = waiting);
+}
+
+/** A whole number below `bound`, from the scheme's own stream. */
+export function drawChoice(episode: usize, bound: i32): i32 {
+  return changetype<Episode>(episode).choices.below(bound);
+}
+
+/** Writes f64[arrived][path gain, angle in turns, arrival slot, served slot or -1]. */
+export function listDevices(out: usize, address: usize): void {
+  const episode = changetype<Episode>(address);
+  for (let i = 0; i < episode.arrived; i++) {
+    set<f64>(out, 4 * i, get<f32>(episode.pathGain, i));
+    set<f64>(out, 4 * i + 1, get<f32>(episode.cell.antenna.turns, get<i32>(episode.homeDirection, i)));
+    set<f64>(out, 4 * i + 2, get<i32>(episode.arrivalSlot, i));
+    set<f64>(out, 4 * i + 3, get<i32>(episode.servedSlot, i));
+  }
+}

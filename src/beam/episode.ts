@@ -1,0 +1,157 @@
+import { purposeOf } from "../kernels/random.ts";
+import { Radio } from "../radio/radio.ts";
+import type { Engine } from "../wasm/engine.ts";
+import { pow } from "../wasm/math.ts";
+import { meanDevices, sectorRates, type Setting } from "./setting.ts";
+
+/** The stream of a run's replications. Training and validation name their own. */
+const EVALUATION = purposeOf("beam");
+
+/** Every device that has arrived, in order of arrival. */
+export interface Devices {
+  /** Anticlockwise from the centre of sector 0. */
+  angleDeg: Float32Array;
+  distanceKm: Float32Array;
+  /** Slots count from 0. */
+  arrivalSlot: Int32Array;
+  /** -1 for a device that still waits. */
+  servedSlot: Int32Array;
+}
+
+/** Algorithm 1, a slot at a time. It lives in an engine's memory, and serves for any number of episodes. */
+export class Episode {
+  readonly radio: Radio;
+  readonly sectors: number;
+  /** Where the module keeps the episode, and its `backlog`. */
+  readonly address: number;
+  readonly backlogAddress: number;
+
+  seed = 0;
+  replication = 0;
+  /** Slots played so far. */
+  slot = 0;
+  arrived = 0;
+  /** Devices that will send in the next slot. */
+  waiting = 0;
+  /** Arrivals are over, and the backlog is at most `stopBacklog`. */
+  terminated = false;
+  /** It reached `maxSlots` instead. */
+  truncated = false;
+
+  private readonly rates: number[];
+  private readonly steerables = new Map<number, number>();
+  private backlogView: Int32Array = new Int32Array(0);
+  private hotspot = 0;
+  private failures = 0;
+
+  constructor(
+    readonly engine: Engine,
+    readonly setting: Setting,
+  ) {
+    const { traffic, cell, receiver } = setting;
+    this.rates = sectorRates(traffic);
+    this.sectors = this.rates.length;
+    this.radio = new Radio(engine, {
+      link: cell,
+      receiver,
+      sectors: this.sectors,
+      preambles: cell.preambles,
+    });
+    this.backlogAddress = engine.wasm.allocate(4 * this.sectors);
+    // A Poisson count passes this with a chance below 1e-30.
+    const mean = meanDevices(traffic);
+    const capacity = Math.ceil(mean + 12 * Math.sqrt(mean) + 64);
+    this.address = engine.wasm.createEpisode(
+      this.radio.cell,
+      this.radio.receiver,
+      capacity,
+      this.backlogAddress,
+    );
+  }
+
+  /** Starts the episode at this address of the random streams; `purpose` comes from `purposeOf`. */
+  reset(replication: number, purpose = EVALUATION, seed = this.setting.seed): void {
+    const drawn = this.engine.wasm.beginEpisode(this.address, seed, replication, purpose);
+    const { hotspot, sectorRates } = this.setting.traffic;
+    this.hotspot = sectorRates ? 0 : hotspot === "random" ? drawn : hotspot;
+    this.seed = seed;
+    this.replication = replication;
+    this.slot = this.arrived = this.waiting = this.failures = 0;
+    this.terminated = this.truncated = false;
+    this.admit();
+  }
+
+  /** Plays a slot with a layout of `radio`, and admits the next slot's arrivals. Returns how many senders failed. */
+  step(layout: number): number {
+    const { traffic, stopBacklog, maxSlots } = this.setting;
+    const failed = this.engine.wasm.contendSlot(this.address, layout, this.slot++);
+    this.waiting = failed;
+    this.failures += failed;
+    if (this.slot < traffic.arrivalSlots) this.admit();
+    else if (failed <= stopBacklog) this.terminated = true;
+    else this.truncated = this.slot >= maxSlots;
+    return failed;
+  }
+
+  get done(): boolean {
+    return this.terminated || this.truncated;
+  }
+
+  /** Eq. 11 so far. An episode that has served nobody divides by 1. */
+  get meanDelaySlots(): number {
+    return this.failures / Math.max(1, this.arrived - this.waiting);
+  }
+
+  /** Waiting devices by sector. A live window on the module's memory: copy it to keep it. */
+  get backlog(): Int32Array {
+    if (this.backlogView.length === 0) {
+      this.backlogView = this.engine.view(Int32Array, this.backlogAddress, this.sectors);
+    }
+    return this.backlogView;
+  }
+
+  /** A whole number below `bound`, from a stream that is the scheme's alone. */
+  choose(bound: number): number {
+    return this.engine.wasm.drawChoice(this.address, bound);
+  }
+
+  /** A layout with these valid edges, good until the next call. */
+  steered(edgesDeg: ArrayLike<number>): number {
+    const beams = edgesDeg.length;
+    if (!this.steerables.has(beams)) this.steerables.set(beams, this.radio.steerable(beams));
+    const layout = this.steerables.get(beams)!;
+    this.radio.steer(layout, edgesDeg);
+    return layout;
+  }
+
+  devices(): Devices {
+    const { wasm } = this.engine;
+    const { radiusKm, pathLossExponent } = this.setting.cell;
+    const address = wasm.reserve(32 * this.arrived);
+    wasm.listDevices(address, this.address);
+    const rows = this.engine.view(Float64Array, address, 4 * this.arrived);
+    wasm.rewind(address);
+    const each = { length: this.arrived };
+    return {
+      distanceKm: Float32Array.from(each, (_, i) => radiusKm * pow(rows[4 * i], -1 / pathLossExponent)),
+      angleDeg: Float32Array.from(each, (_, i) => 360 * rows[4 * i + 1]),
+      arrivalSlot: Int32Array.from(each, (_, i) => rows[4 * i + 2]),
+      servedSlot: Int32Array.from(each, (_, i) => rows[4 * i + 3]),
+    };
+  }
+
+  /** A pattern turned by part of a sector shares each rate between two neighbours. */
+  private admit(): void {
+    const { rates, sectors, slot } = this;
+    const turned = this.hotspot + (this.setting.traffic.driftDegPerSlot * slot * sectors) / 360;
+    const whole = Math.floor(turned);
+    const part = turned - whole;
+    const first = (whole % sectors) + sectors;
+    for (let j = 0; j < sectors; j++) {
+      const mean = (1 - part) * rates[j] + part * rates[(j + sectors - 1) % sectors];
+      const count = this.engine.wasm.admitDevices(this.address, (first + j) % sectors, mean, slot);
+      this.arrived += count;
+      this.waiting += count;
+    }
+  }
+}

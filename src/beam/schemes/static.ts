@@ -1,0 +1,12 @@
+import { equalEdges } from "../../radio/layout.ts";
+import { schemeSchema, type SchemeType } from "../scheme.ts";
+
+const schema = schemeSchema("static", "Equal beams, beam 0 centred on 0 degrees", {});
+
+export const staticScheme: SchemeType<typeof schema> = {
+  schema,
+  controller({ radio, setting }) {
+    const layout = radio.layout(equalEdges(setting.cell.beams));
+    return () => layout;
+  },
+};

@@ -1,0 +1,50 @@
+import type { Outcome } from "../model/model.ts";
+import type { Episode } from "./episode.ts";
+import type { Controller } from "./scheme.ts";
+
+/** Work between ticks, in attempts: some tens of milliseconds. A slot costs a few more than its senders. */
+const ATTEMPTS_PER_TICK = 4e6;
+const SLOT_ATTEMPTS = 50;
+
+/** Plays replications `first` to `first + count - 1` under a controller. */
+export async function playEpisodes(
+  episode: Episode,
+  controller: Controller,
+  { first, count }: { first: number; count: number },
+  tick: (share: number) => Promise<void>,
+): Promise<Outcome> {
+  const { engine } = episode;
+  const delaySums = engine.wasm.allocate(3 * 8 * episode.setting.maxSlots);
+  const meanDelaySlots = new Float64Array(count);
+  const unservedShare = new Float64Array(count);
+  const truncatedShare = new Float64Array(count);
+  let played = 0;
+  let longest = 0;
+  let arrived = 0;
+
+  function playAWhile(): void {
+    for (let work = 0; work < ATTEMPTS_PER_TICK;) {
+      work += episode.waiting + SLOT_ATTEMPTS;
+      episode.step(controller());
+      if (!episode.done) continue;
+      meanDelaySlots[played] = episode.meanDelaySlots;
+      unservedShare[played] = episode.waiting / episode.arrived;
+      truncatedShare[played] = Number(episode.truncated);
+      engine.wasm.tallyDelays(delaySums, episode.address, episode.slot);
+      longest = Math.max(longest, episode.slot);
+      arrived += episode.arrived;
+      if (++played === count) return;
+      episode.reset(first + played);
+    }
+  }
+
+  episode.reset(first);
+  while (played < count) {
+    playAWhile();
+    await tick(played / count);
+  }
+  return {
+    values: { meanDelaySlots, unservedShare, truncatedShare },
+    sums: { delays: engine.view(Float64Array, delaySums, 3 * longest).slice(), arrived: [arrived] },
+  };
+}
