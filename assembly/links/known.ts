@@ -56,7 +56,7 @@ export function listSlots(out: usize, slots: usize, slotWords: i32): i32 {
   return count;
 }
 
-function gridOfSites(siteX: usize, siteY: usize, sites: i32, stripM: f64): Grid {
+export function gridOfSites(siteX: usize, siteY: usize, sites: i32, stripM: f64): Grid {
   const x = reserve(4.0 * sites);
   const y = reserve(4.0 * sites);
   for (let b = 0; b < sites; b++) {

@@ -53,6 +53,8 @@ export interface Classifier {
   classify(frame: Frame): Promise<Float32Array>;
   /** Learns from a frame that needs no scores. Absent where a classifier keeps nothing. */
   observe?(frame: Frame): Promise<void>;
+  /** What it estimated from the last frame, by the name of the option that would fix it. */
+  estimates?(): Record<string, number>;
   /** What it has learned, as named arrays that `restore` takes back. */
   save?(): Record<string, Float32Array | Int32Array>;
   /** Throws an `InputError` for a memory that is damaged or does not fit. */

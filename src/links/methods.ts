@@ -1,12 +1,13 @@
 // Every way to classify links. A new one is its own file plus one line here.
 import * as z from "zod";
 import { baseline } from "./baseline.ts";
+import { belief } from "./belief.ts";
 import { centroid } from "./centroid.ts";
 import { custom } from "./custom.ts";
 import { factorMethods } from "./factor/methods.ts";
 import type { Method } from "./method.ts";
 
-const listed = { baseline, centroid, ...factorMethods, custom };
+const listed = { baseline, centroid, ...factorMethods, belief, custom };
 
 type Options = (typeof listed)[keyof typeof listed]["options"];
 

@@ -1,1 +1,11 @@
 export { findCentroids, centroidDistances } from "./centroid";
+export {
+  createArchive,
+  extendArchive,
+  restoreArchive,
+  archiveLength,
+  archiveWords,
+  forget as trimArchive,
+} from "./archive";
+export { prepareBelief, createEvidence, classifyByBelief } from "./classifier";
+export { tuneAt } from "./tune";

@@ -1,0 +1,157 @@
+// Remembered devices. Each is a record of 32-bit words: its number of entries, its centroid as two f32,
+// then one entry a link. An entry is a sector times 256, plus a code for what is known of the link.
+import { at, get, set } from "../../math/lanes";
+import { allocateArray, create, mark, reserve, rewind } from "../../memory";
+import { SIGNATURE_OFFSET_DB } from "./centroid";
+import { Evidence } from "./evidence";
+
+export const HEADER_WORDS = 3;
+/** Codes up to this are the chance of an unknown link, in 64ths. Higher ones are a measured margin, in steps. */
+const SURE = 64;
+const MARGIN_STEP_DB: f32 = 0.5;
+/** The signature expected of an unknown link that is strong. */
+const UNKNOWN_SIGNATURE_DB: f32 = 8;
+/** Past this the oldest records go, whatever sectors still list them. */
+export const ARCHIVE_WORDS = 96 << 20;
+
+
+@unmanaged
+export class Archive {
+  sectors: i32;
+  /** Devices that each sector lists. */
+  depth: i32;
+  /** i32[sectors]: the records in which each sector is more likely strong than not. */
+  members: usize;
+  /** [sector][depth], as rings: the latest of those records, by address, and their centroids. */
+  record: usize;
+  x: usize;
+  y: usize;
+  /** The records, oldest first. They come last in the arena, so that they can grow in place. */
+  words: usize;
+  length: i32;
+  /** `length` after the last `forget`. */
+  kept: i32;
+}
+
+export function chanceOf(code: i32): f32 {
+  return <f32>min(code, SURE) / <f32>SURE;
+}
+
+export function signatureOf(code: i32): f32 {
+  if (code <= SURE) return UNKNOWN_SIGNATURE_DB * chanceOf(code);
+  return SIGNATURE_OFFSET_DB + MARGIN_STEP_DB * <f32>(code - SURE - 1);
+}
+
+function isMember(entry: i32): bool {
+  return (entry & 255) > SURE / 2;
+}
+
+export function createArchive(sectors: i32, depth: i32): Archive {
+  const archive = create<Archive>();
+  archive.sectors = sectors;
+  archive.depth = depth;
+  archive.members = allocateArray<i32>(sectors);
+  archive.record = reserve(4.0 * sectors * depth);
+  archive.x = reserve(4.0 * sectors * depth);
+  archive.y = reserve(4.0 * sectors * depth);
+  archive.words = mark();
+  return archive;
+}
+
+/** Frees all that was allocated after the archive, and makes room for `words` more. Returns where they go. */
+export function extendArchive(archive: Archive, words: i32): usize {
+  rewind(archive.words);
+  reserve(4.0 * archive.length + 4.0 * words);
+  return at<i32>(archive.words, archive.length);
+}
+
+/** Takes in the record that lies just past the last one. */
+function admit(archive: Archive): void {
+  const record = at<i32>(archive.words, archive.length);
+  const words = HEADER_WORDS + get<i32>(record, 0);
+  const depth = archive.depth;
+  for (let n = HEADER_WORDS; n < words; n++) {
+    const entry = get<i32>(record, n);
+    if (!isMember(entry)) continue;
+    const v = entry >>> 8;
+    const members = get<i32>(archive.members, v);
+    set<i32>(archive.members, v, members + 1);
+    const place = v * depth + (members % depth);
+    set<usize>(archive.record, place, record);
+    set<f32>(archive.x, place, get<f32>(record, 1));
+    set<f32>(archive.y, place, get<f32>(record, 2));
+  }
+  archive.length += words;
+}
+
+/** Adds the devices of a frame, with `chance`: f32[unknown links]. The archive must have room. */
+export function remember(archive: Archive, frame: Evidence, chance: usize): void {
+  for (let j = 0; j < frame.devices; j++) {
+    const record = at<i32>(archive.words, archive.length);
+    let n = HEADER_WORDS;
+    for (let k = frame.firstMeasured(j), end = frame.firstMeasured(j + 1); k < end; k++) {
+      const steps = <i32>((get<f32>(frame.signature, k) - SIGNATURE_OFFSET_DB) / MARGIN_STEP_DB + 0.5);
+      set<i32>(record, n++, (get<i32>(frame.measuredSector, k) << 8) | (SURE + 1 + min(steps, 254 - SURE)));
+    }
+    for (let k = frame.firstUnknown(j), end = frame.firstUnknown(j + 1); k < end; k++) {
+      const code = <i32>(get<f32>(chance, k) * <f32>SURE + 0.5);
+      set<i32>(record, n, (get<i32>(frame.unknownSector, k) << 8) | code);
+      n += <i32>(code > 1);
+    }
+    set<i32>(record, 0, n - HEADER_WORDS);
+    set<f32>(record, 1, <f32>get<f64>(frame.centroids, 2 * j));
+    set<f32>(record, 2, <f32>get<f64>(frame.centroids, 2 * j + 1));
+    admit(archive);
+  }
+}
+
+/** Drops the records that no sector lists any more. What the sectors list stays the same. */
+export function forget(archive: Archive): void {
+  extendArchive(archive, 0);
+  const later = reserve(4.0 * archive.sectors);
+  memory.copy(later, archive.members, (<usize>archive.sectors) << 2);
+  memory.fill(archive.members, 0, (<usize>archive.sectors) << 2);
+  const length = archive.length;
+  archive.length = 0;
+  for (let start = 0; start < length;) {
+    const record = at<i32>(archive.words, start);
+    const words = HEADER_WORDS + get<i32>(record, 0);
+    let listed = false;
+    for (let n = HEADER_WORDS; n < words; n++) {
+      const entry = get<i32>(record, n);
+      if (!isMember(entry)) continue;
+      const remaining = get<i32>(later, entry >>> 8);
+      set<i32>(later, entry >>> 8, remaining - 1);
+      if (remaining <= archive.depth) listed = true;
+    }
+    if (listed && length - start <= ARCHIVE_WORDS) {
+      memory.copy(at<i32>(archive.words, archive.length), record, (<usize>words) << 2);
+      admit(archive);
+    }
+    start += words;
+  }
+  archive.kept = archive.length;
+}
+
+/** Takes in `count` words of saved records, written where `extendArchive` said. False if they are damaged. */
+export function restoreArchive(archive: Archive, count: i32): bool {
+  for (const end = archive.length + count; archive.length < end; admit(archive)) {
+    const record = at<i32>(archive.words, archive.length);
+    const entries = get<i32>(record, 0);
+    if (entries < 1 || entries > end - archive.length - HEADER_WORDS) return false;
+    if (!(abs(get<f32>(record, 1)) + abs(get<f32>(record, 2)) < 1e15)) return false;
+    for (let n = 0; n < entries; n++) {
+      if (get<i32>(record, HEADER_WORDS + n) >>> 8 >= archive.sectors) return false;
+    }
+  }
+  archive.kept = archive.length;
+  return true;
+}
+
+export function archiveLength(archive: Archive): i32 {
+  return archive.length;
+}
+
+export function archiveWords(archive: Archive): usize {
+  return archive.words;
+}

@@ -1,0 +1,30 @@
+// What the files of reports and of true links have in common.
+import type { Table, TableRow } from "../tables/read.ts";
+
+/** A CSV file, with its name for messages. Its text may come in pieces of any size. */
+export interface TextSource {
+  name: string;
+  text: string | Iterable<string> | AsyncIterable<string>;
+}
+
+/** The number of each site, by name. */
+export type SiteIndex = ReadonlyMap<string, number>;
+
+export function siteOf(table: Table, row: TableRow, column: number, sites: SiteIndex): number {
+  const site = sites.get(table.text(row, column));
+  if (site !== undefined) return site;
+  const examples = [...sites.keys()].slice(0, 3).join(", ");
+  return table.reject(row, column, `must be one of the ${sites.size} in the site list, such as ${examples}`);
+}
+
+/** Files are read a frame at a time, so frames may not go back. */
+export function frameOf(table: Table, row: TableRow, column: number, previous = 0): number {
+  const frame = table.whole(row, column);
+  return frame >= previous
+    ? frame
+    : table.reject(row, column, `follows frame ${previous}: sort the file by frame`);
+}
+
+export function piecesOf({ text }: TextSource): Iterable<string> | AsyncIterable<string> {
+  return typeof text === "string" ? [text] : text;
+}
