@@ -5,3 +5,8 @@ export * from "./rach/index.ts";
 export * from "./learn/index.ts";
 export * from "./links/index.ts";
 export * from "./links/factor/index.ts";
+export { presets } from "./study/presets/index.ts";
+export { type Result, type RunOptions, run } from "./study/run.ts";
+export type { Progress } from "./study/work/progress.ts";
+export type { Curve, Row } from "./model/model.ts";
+export type { Estimate } from "./stats/moments.ts";

@@ -1,1 +1,43 @@
-export {};
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { InputError } from "../base/errors.ts";
+import { VERSION } from "../base/version.ts";
+import { addCapacity } from "./capacity.ts";
+import { addClassify } from "./classify.ts";
+import { addComplete } from "./complete.ts";
+import { addExport } from "./export.ts";
+import { addInit } from "./init.ts";
+import { addRun } from "./run.ts";
+
+/** Prints what went wrong, without a stack trace, and gives the exit code. */
+function report(error: Error): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (error.name === "AbortError") {
+    console.error("rachlab: interrupted");
+    return 130;
+  }
+  console.error(`rachlab: ${process.env.RACHLAB_DEBUG ? error.stack : error.message}`);
+  return error instanceof InputError ? 2 : 1;
+}
+
+const program = new Command("rachlab")
+  .description("Simulates massive IoT random access.")
+  .version(VERSION)
+  .exitOverride();
+addRun(program);
+addInit(program);
+addCapacity(program);
+const links = program
+  .command("links")
+  .description("find which radio heads hear each device, from your own data");
+addClassify(links);
+addComplete(links);
+addExport(links);
+
+// A reader such as `head` may close the pipe before the end.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === "EPIPE" ? 0 : report(error)),
+);
+await program.parseAsync().catch((error: Error) => {
+  process.exitCode = report(error);
+});

@@ -1,1 +1,1 @@
-export {};
+export { loadScenario } from "./scenario.ts";

@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { InputError, quote, suggest } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { Source } from "../model/keys.ts";
+import { presets } from "../study/presets/index.ts";
+import { mapFileKeys, readFileKeys } from "../study/scenario/files.ts";
+import type { Tree } from "../study/scenario/keys.ts";
+import { readBytes, readText } from "./files.ts";
+
+function openSource(path: string): Source {
+  const folder = path.endsWith(".json") ? dirname(path) : path;
+  return { name: path, text: () => readText(path), child: (name) => readBytes(join(folder, name)) };
+}
+
+function withPathsFrom(folder: string, scenario: Tree): Promise<Tree> {
+  return mapFileKeys(scenario, (text) => (/[\r\n]/.test(text) ? text : resolve(folder, text)));
+}
+
+async function readScenario(source: string): Promise<Tree> {
+  if (Object.hasOwn(presets, source)) return presets[source];
+  if (!/[./\\]/.test(source) && !existsSync(source)) {
+    throw new InputError(
+      `${quote(source)} is neither a file nor a preset. ${suggest(source, Object.keys(presets))}`,
+    );
+  }
+  const { parseScenario } = await import("../study/scenario/text.ts");
+  return withPathsFrom(dirname(source), parseScenario(await readText(source, LIMITS.scenarioBytes), source));
+}
+
+/**
+ * A preset, a scenario file or a scenario object, with `path=value` settings applied and the files that it names read.
+ * Paths in a file are relative to that file; all others to the working folder.
+ */
+export async function loadScenario(source: string | Tree, settings: readonly string[] = []): Promise<Tree> {
+  let scenario = typeof source === "string" ? await readScenario(source) : source;
+  if (settings.length > 0) {
+    const { withSetting } = await import("../study/scenario/text.ts");
+    scenario = settings.reduce(withSetting, scenario);
+  }
+  return readFileKeys(await withPathsFrom(".", scenario), openSource);
+}
+
+/** The default export of a user's module. */
+export async function loadModule(path: string): Promise<unknown> {
+  if (!existsSync(path)) throw new InputError(`${path}: no such module`);
+  const module = await import(pathToFileURL(path).href).catch((error: Error) => {
+    throw new InputError(`${path}: could not be loaded: ${error.message}`);
+  });
+  if (typeof module.default !== "function") {
+    throw new InputError(`${path}: its default export is ${quote(module.default)}, but must be a function`);
+  }
+  return module.default;
+}

@@ -1,0 +1,44 @@
+import { modelNamed } from "../study/models.ts";
+import type { Result } from "../study/run.ts";
+import { formatValue } from "./format.ts";
+import { summarise } from "./summary.ts";
+
+/** Columns aligned on the left, under a rule. */
+export function formatColumns(header: string[], body: string[][]): string {
+  const widths = header.map((title, i) =>
+    body.reduce((width, cells) => Math.max(width, cells[i].length), title.length),
+  );
+  const line = (cells: string[]): string =>
+    cells
+      .map((cell, i) => cell.padEnd(widths[i]))
+      .join("  ")
+      .trimEnd();
+  return [header, widths.map((width) => "-".repeat(width)), ...body].map(line).join("\n");
+}
+
+/** The derived values that all rows agree on. */
+function sharedUsed({ rows }: Result): string[] {
+  const shared = Object.entries(rows[0].used ?? {}).filter(([name, value]) =>
+    rows.every((row) => row.used?.[name] === value),
+  );
+  return shared.map(([name, value]) => `${name} = ${formatValue(value)}`);
+}
+
+/** A result as `rachlab run` prints it. */
+export function formatResult(result: Result): string {
+  const { scenario, rows } = result;
+  const model = modelNamed(scenario.model);
+  const { header, body, notes } = summarise(rows, model);
+  const fixed = ["replications", "seed"].filter((name) => !(name in rows[0].point));
+  const title = [
+    model.title,
+    ...fixed.map((name) => `${name} ${formatValue(scenario[name])}`),
+    "95% intervals",
+  ].join(", ");
+  const used = sharedUsed(result);
+  const footer = [
+    ...(used.length > 0 ? [`Used: ${used.join(", ")}`] : []),
+    ...notes.map((note) => `Note: ${note}`),
+  ];
+  return `${[title, formatColumns(header, body), footer.join("\n")].filter(Boolean).join("\n\n")}\n`;
+}

@@ -1,0 +1,69 @@
+import type { BaseScenario, Metric, Model, Preparations, Row } from "../model/model.ts";
+import { type Estimate, estimateOf } from "../stats/moments.ts";
+import type { Samples, Tally } from "./work/tally.ts";
+
+function estimatesOf(model: Model, samples: Samples): Record<string, Estimate> {
+  const estimates: Record<string, Estimate> = {};
+  for (const name in samples) {
+    estimates[name] = estimateOf(
+      samples[name],
+      model.metrics[name]?.whyUndefined ?? "no replication gave a value",
+    );
+  }
+  return estimates;
+}
+
+/** The estimates that are metrics of the model, in its order, with each interval cut to the possible range. */
+function metricsOf(
+  model: Model,
+  estimates: Record<string, Estimate | undefined>,
+  rangeOf: (metric: Metric) => [number, number],
+): Record<string, Estimate> {
+  const metrics: Record<string, Estimate> = {};
+  for (const name in model.metrics) {
+    const estimate = estimates[name];
+    if (!estimate) continue;
+    const { mean, low, high } = estimate;
+    if (!Number.isFinite((mean ?? 0) + (low ?? 0) + (high ?? 0)))
+      throw new Error(`${name} came out as ${mean}`);
+    const [min, max] = rangeOf(model.metrics[name]);
+    metrics[name] =
+      low === null ? estimate : { ...estimate, low: Math.max(min, low), high: Math.min(max, high!) };
+  }
+  return metrics;
+}
+
+/** The rows of one point, one a scheme. */
+export function rowsOf(
+  model: Model,
+  scenario: BaseScenario,
+  point: Row["point"],
+  tally: Tally,
+  prepared: Preparations<unknown>,
+): Row[] {
+  const labels = Object.keys(scenario.schemes);
+  return labels.map((scheme, i) => {
+    const { values, differences, sums } = tally[i];
+    const estimates = estimatesOf(model, values);
+    const { metrics: own, ...rest } = model.summarise(scenario, {
+      scheme,
+      estimates,
+      sums,
+      prepared: prepared[scheme] ?? [],
+    });
+    const row: Row = {
+      point,
+      scheme,
+      metrics: metricsOf(model, { ...estimates, ...own }, ({ range }) => range),
+    };
+    if (i > 0) {
+      const paired = estimatesOf(model, differences);
+      for (const name in paired) if (row.metrics[name]?.mean === null) paired[name] = row.metrics[name];
+      row.difference = {
+        from: labels[0],
+        metrics: metricsOf(model, paired, ({ range: [min, max] }) => [min - max, max - min]),
+      };
+    }
+    return { ...row, ...rest };
+  });
+}

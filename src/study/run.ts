@@ -1,0 +1,94 @@
+import { VERSION } from "../base/version.ts";
+import type { Preparations, Row } from "../model/model.ts";
+import { rowsOf } from "./rows.ts";
+import { asScenario, readFileKeys } from "./scenario/files.ts";
+import type { Tree } from "./scenario/keys.ts";
+import { Study } from "./study.ts";
+import { type PointWork, prepareJobs, simulateJobs, totalMs } from "./work/jobs.ts";
+import { type Progress, ProgressMeter } from "./work/progress.ts";
+import { type Executor, type Store, schedule, thisThread } from "./work/scheduler.ts";
+import { type Tally, mergeTallies } from "./work/tally.ts";
+
+export const RESULT_FORMAT = 1;
+
+export interface Result {
+  format: typeof RESULT_FORMAT;
+  version: string;
+  /** Every key, with defaults filled in and files in place. It runs again to the same rows. */
+  scenario: Tree;
+  rows: Row[];
+}
+
+export interface RunOptions {
+  onProgress?: (progress: Progress) => void;
+  /** Aborting makes the run reject with the signal's reason. */
+  signal?: AbortSignal;
+  /** Picks where the work is done, given the plan. By default it is done on the calling thread. */
+  executor?: (plan: Plan) => Executor | Promise<Executor>;
+}
+
+/** A study that has been checked and costed. */
+export interface Plan {
+  study: Study;
+  /** The scenario as a result records it. */
+  scenario: Tree;
+  work: PointWork[];
+  /** A rough cost on one core. */
+  ms: number;
+}
+
+/** Checks every point of a scenario, and throws an `InputError` for the first fault. */
+export async function planStudy(given: unknown): Promise<Plan> {
+  const study = new Study(await readFileKeys(asScenario(given)));
+  const { scenario, work } = study.survey();
+  return { study, scenario, work, ms: totalMs(work) };
+}
+
+/** Carries out a plan. Beside the result it gives, by point, what the schemes prepared. */
+export async function runPlan(
+  plan: Plan,
+  { onProgress, signal, executor = () => thisThread(), store }: RunOptions & { store?: Store } = {},
+): Promise<{ result: Result; prepared: Map<number, Preparations<unknown>> }> {
+  const { study, scenario, work } = plan;
+  const means = {
+    study,
+    executor: await executor(plan),
+    store,
+    signal,
+    meter: new ProgressMeter(plan.ms, onProgress),
+  };
+
+  const prepared = new Map<number, Preparations<unknown>>();
+  await schedule(
+    means,
+    () => prepareJobs(work),
+    ({ prepare: { point, scheme } }, result) => {
+      const known = prepared.get(point);
+      prepared.set(point, { ...known, [scheme]: [...(known?.[scheme] ?? []), result] });
+    },
+  );
+
+  const rows: Row[] = [];
+  let tally: Tally | undefined;
+  await schedule(
+    means,
+    () => simulateJobs(work, prepared),
+    ({ parts }, tallies) =>
+      parts.forEach((part, i) => {
+        const { point, first, count } = part;
+        tally = mergeTallies(first > 0 ? tally : undefined, (tallies as Tally[])[i]);
+        if (first + count < work[point].replications) return;
+        rows.push(
+          ...rowsOf(study.model, study.scenarioAt(point), study.valuesAt(point), tally, part.prepared),
+        );
+      }),
+  );
+
+  onProgress?.({ share: 1, remainingS: 0 });
+  return { result: { format: RESULT_FORMAT, version: VERSION, scenario, rows }, prepared };
+}
+
+/** Runs a scenario. It takes the contents of files and the functions of modules, not their paths. */
+export async function run(scenario: unknown, options: RunOptions = {}): Promise<Result> {
+  return (await runPlan(await planStudy(scenario), options)).result;
+}

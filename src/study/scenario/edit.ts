@@ -1,0 +1,79 @@
+import { InputError, quote } from "../../base/errors.ts";
+import { modelNamed } from "../models.ts";
+import { type Key, type Tree, childKey, isTree, keysWithin, rootKey } from "./keys.ts";
+
+/** Splits `a.b.c` into names. A scheme's label may itself hold dots, so names that the scenario has stay whole. */
+export function splitPath(scenario: Tree, path: string): string[] {
+  const labels = path.startsWith("schemes.") && isTree(scenario.schemes) ? Object.keys(scenario.schemes) : [];
+  const [label] = labels
+    .filter((name) => `${path}.`.startsWith(`schemes.${name}.`))
+    .toSorted((a, b) => b.length - a.length);
+  const names =
+    label === undefined
+      ? path.split(".")
+      : ["schemes", label, ...path.slice(`schemes.${label}`.length).split(".").slice(1)];
+  if (names.length > 16 || names.some((name) => name === "" || name === "__proto__")) {
+    throw new InputError(`${quote(path)} is not a key path; write it like traffic.arrivalRate`);
+  }
+  return names;
+}
+
+/** The siblings of a key that cannot be given with it. */
+export function rivalsOf(keys: Record<string, Key>, name: string): string[] {
+  return Object.keys(keys).filter(
+    (other) => keys[other].replaces?.includes(name) || keys[name]?.replaces?.includes(other),
+  );
+}
+
+function assign(
+  key: Key | undefined,
+  given: unknown,
+  names: string[],
+  depth: number,
+  value: unknown,
+): unknown {
+  if (depth === names.length) return value;
+  const name = names[depth];
+  const holder = given ?? key?.default ?? {};
+  const here = names.slice(0, depth).join(".");
+  const child = key && childKey(key, holder, name);
+  if (Array.isArray(holder)) {
+    if (!/^\d+$/.test(name) || Number(name) >= holder.length) {
+      throw new InputError(
+        `is a list of ${holder.length}, counted from 0, so it has no entry ${quote(name)}`,
+        here,
+      );
+    }
+    return holder.with(Number(name), assign(child, holder[Number(name)], names, depth + 1, value));
+  }
+  if (!isTree(holder)) throw new InputError(`is ${quote(holder)}, so it has no key ${quote(name)}`, here);
+
+  const old = Object.hasOwn(holder, name) ? holder[name] : undefined;
+  const copy = { ...holder, [name]: assign(child, old, names, depth + 1, value) };
+  if (copy[name] === undefined && (old !== undefined || child)) delete copy[name];
+  else for (const rival of rivalsOf((key && keysWithin(key, holder)) ?? {}, name)) delete copy[rival];
+  return copy;
+}
+
+/** A copy of the scenario with one key set, and without the keys that this one stands in for. Undefined removes the key. */
+export function withKey(scenario: Tree, path: string, value: unknown): Tree {
+  return assign(rootKey(modelNamed(scenario.model)), scenario, splitPath(scenario, path), 0, value) as Tree;
+}
+
+/**
+ * A copy of the scenario with a user's change. Setting a swept key ends its sweep; `sweep.<path>` starts one;
+ * null removes a key or a scheme.
+ */
+export function withChange(scenario: Tree, path: string, value: unknown): Tree {
+  const { sweep, ...rest } = scenario;
+  const axes = isTree(sweep) ? { ...sweep } : {};
+  if (path === "sweep") return value === null ? rest : { ...rest, sweep: value };
+  if (path.startsWith("sweep.")) {
+    const swept = path.slice("sweep.".length);
+    if (value === null) delete axes[swept];
+    return { ...rest, sweep: value === null ? axes : { ...axes, [swept]: value } };
+  }
+  const kept = Object.entries(axes).filter(([swept]) => !`${swept}.`.startsWith(`${path}.`));
+  const changed = withKey(scenario, path, value ?? undefined);
+  return isTree(sweep) ? { ...changed, sweep: Object.fromEntries(kept) } : changed;
+}

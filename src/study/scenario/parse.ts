@@ -1,0 +1,74 @@
+import { InputError, quote } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
+import type { BaseScenario, Model } from "../../model/model.ts";
+import { explainIssues } from "./explain.ts";
+import { type Key, type Tree, childKey, groupsOf, isTree, keysWithin, rootKey } from "./keys.ts";
+
+/** Rebuilds every group of a scenario, innermost last, as `change` returns it. */
+function mapGroups(
+  key: Key,
+  value: unknown,
+  path: string,
+  change: (group: Tree, key: Key, path: string) => Tree,
+): unknown {
+  // In YAML, a group with nothing under it is null.
+  const given = value === null && groupsOf(key).length === key.forms.length ? {} : value;
+  if (!isTree(given) || key.read) return given;
+  const entries = Object.entries(change(given, key, path)).map(([name, child]) => {
+    const inner = typeof child === "object" && childKey(key, given, name);
+    return [name, inner ? mapGroups(inner, child, `${path}${name}.`, change) : child];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Pairs of a key that is given and a sibling that it stands in for. */
+function replacements(group: Tree, key: Key): [string, string][] {
+  const keys = keysWithin(key, group) ?? {};
+  const given = Object.keys(group).filter((name) => group[name] !== undefined && keys[name]?.replaces);
+  return given.flatMap((name) => keys[name].replaces!.map((rival): [string, string] => [name, rival]));
+}
+
+function refuseRivals(group: Tree, key: Key, path: string): Tree {
+  const [name, rival] = replacements(group, key).find(([, other]) => group[other] !== undefined) ?? [];
+  if (name) throw new InputError(`stands in for ${path}${rival}; give one of the two`, `${path}${name}`);
+  return group;
+}
+
+function checkLabels(schemes: unknown): void {
+  if (!isTree(schemes)) return;
+  const labels = Object.keys(schemes);
+  if (labels.length === 0 || labels.length > LIMITS.schemes) {
+    throw new InputError(
+      `has ${labels.length} entries, but must have from 1 to ${LIMITS.schemes}`,
+      "schemes",
+    );
+  }
+  const bad = labels.find((label) => label in Object.prototype || !/^\P{Cc}{1,100}$/u.test(label));
+  if (bad !== undefined) {
+    throw new InputError(
+      `${quote(bad)} cannot be a label; use 1 to 100 printable characters that JavaScript does not reserve`,
+      "schemes",
+    );
+  }
+}
+
+/** Checks the scenario of one point and fills in its defaults. */
+export function parsePoint(model: Model, scenario: Tree): BaseScenario {
+  const root = rootKey(model);
+  checkLabels(scenario.schemes);
+  const given = mapGroups(root, scenario, "", refuseRivals);
+  const parsed = model.schema.safeParse(given);
+  if (!parsed.success) throw explainIssues(root, given, parsed.error.issues);
+  model.check?.(parsed.data);
+  return parsed.data;
+}
+
+/** A parsed scenario without the defaults of keys that others stand in for, so that it parses again. */
+export function inForce(model: Model, scenario: Tree): Tree {
+  return mapGroups(rootKey(model), scenario, "", (group, key) => {
+    const unused = new Set(replacements(group, key).map(([, rival]) => rival));
+    return Object.fromEntries(
+      Object.entries(group).filter(([name, value]) => value !== undefined && !unused.has(name)),
+    );
+  }) as Tree;
+}

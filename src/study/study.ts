@@ -1,0 +1,93 @@
+import { InputError, quote } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { BaseScenario, Model } from "../model/model.ts";
+import { modelNamed } from "./models.ts";
+import { withKey } from "./scenario/edit.ts";
+import { type Tree, isTree } from "./scenario/keys.ts";
+import { inForce, parsePoint } from "./scenario/parse.ts";
+import type { PointWork } from "./work/jobs.ts";
+
+function axesOf(sweep: unknown): [string, unknown[]][] {
+  if (sweep === undefined || sweep === null) return [];
+  const example = "such as traffic.arrivalRate: [150, 300]";
+  if (!isTree(sweep))
+    throw new InputError(`is ${quote(sweep)}, but must map key paths to lists, ${example}`, "sweep");
+  return Object.entries(sweep).map(([path, values]) => {
+    if (/^(model|sweep)(\.|$)/.test(path)) throw new InputError("cannot be swept", `sweep.${path}`);
+    if (Array.isArray(values) && values.length > 0) return [path, values];
+    throw new InputError(`is ${quote(values)}, but must be a list of values, ${example}`, `sweep.${path}`);
+  });
+}
+
+/** The keys of `a` that `b` has too. Only a swept `type` makes the keys of two points differ. */
+function sharedKeys(a: unknown, b: unknown): unknown {
+  if (!isTree(a) || !isTree(b)) return a;
+  const agree = (name: string): boolean => name in b && (typeof a[name] === "object" || a[name] === b[name]);
+  return Object.fromEntries(
+    Object.keys(a)
+      .filter(agree)
+      .map((name) => [name, sharedKeys(a[name], b[name])]),
+  );
+}
+
+/** A scenario with its sweep laid out as numbered points; the last swept key changes fastest. */
+export class Study {
+  readonly model: Model;
+  readonly points: number;
+  private readonly base: Tree;
+  private readonly axes: [string, unknown[]][];
+  private latest: { point: number; scenario: BaseScenario } | undefined;
+
+  /** `given` has the contents of its files in place. Its points are checked as they are asked for. */
+  constructor(readonly given: Tree) {
+    const { sweep, ...base } = given;
+    this.model = modelNamed(base.model);
+    this.base = base;
+    this.axes = axesOf(sweep);
+    this.points = this.axes.reduce((product, [, values]) => product * values.length, 1);
+    if (this.points > LIMITS.sweepPoints) {
+      throw new InputError(
+        `has ${this.points} points, but at most ${LIMITS.sweepPoints} are allowed`,
+        "sweep",
+      );
+    }
+  }
+
+  /** The swept keys and their values at a point. */
+  valuesAt(point: number): Tree {
+    let stride = this.points;
+    const entries = this.axes.map(([path, values]) => {
+      stride /= values.length;
+      return [path, values[Math.floor(point / stride) % values.length]];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  scenarioAt(point: number): BaseScenario {
+    if (this.latest?.point !== point) {
+      this.latest = { point, scenario: parsePoint(this.model, this.moved(this.base, point)) };
+    }
+    return this.latest.scenario;
+  }
+
+  /** Checks every point. Gives the work of each, and the scenario with its defaults filled in, which runs the same. */
+  survey(): { work: PointWork[]; scenario: Tree } {
+    const changesKeys = this.axes.some(([path, values]) => path.endsWith("type") || values.some(isTree));
+    let filled: unknown = this.scenarioAt(0);
+    const work = Array.from({ length: this.points }, (_, point) => {
+      const scenario = this.scenarioAt(point);
+      if (changesKeys) filled = sharedKeys(filled, scenario);
+      return { ...this.model.workload(scenario), replications: scenario.replications };
+    });
+    const scenario = inForce(this.model, changesKeys ? this.moved(filled as Tree, 0) : (filled as Tree));
+    return {
+      work,
+      scenario: this.axes.length > 0 ? { ...scenario, sweep: Object.fromEntries(this.axes) } : scenario,
+    };
+  }
+
+  private moved(scenario: Tree, point: number): Tree {
+    const values = Object.entries(this.valuesAt(point));
+    return values.reduce((changed, [path, value]) => withKey(changed, path, value), scenario);
+  }
+}

@@ -1,0 +1,81 @@
+// Cuts a study into jobs. The cuts depend on the scenario alone, so rows do not depend on who runs which job.
+import type { Preparations, Workload } from "../../model/model.ts";
+
+/** One call of a model's `prepare`. Its result is whatever that returns. */
+export interface PrepareJob {
+  /** Unique in its study, and safe in a file name. */
+  id: string;
+  /** A rough cost. */
+  ms: number;
+  prepare: { point: number; scheme: string; index: number };
+}
+
+/** Consecutive replications of one point. */
+export interface Part {
+  point: number;
+  first: number;
+  count: number;
+  prepared: Preparations<unknown>;
+}
+
+/** Its result is one tally a part. */
+export interface SimulateJob {
+  id: string;
+  ms: number;
+  parts: Part[];
+}
+
+export type Job = PrepareJob | SimulateJob;
+
+/** What one point costs. */
+export interface PointWork extends Workload {
+  replications: number;
+}
+
+/** Long enough to hide the cost of sending and saving a job, short enough to share out evenly. */
+const JOB_MS = 100;
+/** Bounds the files and the bookkeeping of a point with very many replications. */
+const PARTS_A_POINT = 2048;
+/** Setting up and summing up a point, however little it simulates. */
+const POINT_MS = 0.2;
+
+export function* prepareJobs(work: readonly PointWork[]): Generator<PrepareJob> {
+  let serial = 0;
+  for (const [point, { preparations = {} }] of work.entries()) {
+    for (const [scheme, { count, ms }] of Object.entries(preparations)) {
+      for (let index = 0; index < count; index++)
+        yield { id: `prepare-${serial++}`, ms, prepare: { point, scheme, index } };
+    }
+  }
+}
+
+/** Small points share a job; large ones take several. `prepared` has an entry for each point that needs one. */
+export function* simulateJobs(
+  work: readonly PointWork[],
+  prepared: ReadonlyMap<number, Preparations<unknown>>,
+): Generator<SimulateJob> {
+  let serial = 0;
+  const empty = (): SimulateJob => ({ id: `simulate-${serial++}`, ms: 0, parts: [] });
+  let job = empty();
+  for (const [point, { replications, blockSize, replicationMs }] of work.entries()) {
+    const blocks = Math.max(JOB_MS / (blockSize * replicationMs), replications / blockSize / PARTS_A_POINT);
+    const partSize = blockSize * Math.ceil(blocks);
+    for (let first = 0; first < replications; first += partSize) {
+      const count = Math.min(partSize, replications - first);
+      job.parts.push({ point, first, count, prepared: prepared.get(point) ?? {} });
+      job.ms += count * replicationMs + POINT_MS;
+      if (job.ms < JOB_MS) continue;
+      yield job;
+      job = empty();
+    }
+  }
+  if (job.parts.length > 0) yield job;
+}
+
+/** The rough cost of a whole study on one core. */
+export function totalMs(work: readonly PointWork[]): number {
+  let ms = 0;
+  for (const job of prepareJobs(work)) ms += job.ms;
+  for (const job of simulateJobs(work, new Map())) ms += job.ms;
+  return ms;
+}

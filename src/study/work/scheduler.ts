@@ -1,0 +1,94 @@
+import type { Study } from "../study.ts";
+import type { Job } from "./jobs.ts";
+import { type Surroundings, performJob } from "./perform.ts";
+import type { ProgressMeter } from "./progress.ts";
+
+/** Where jobs are done: this thread, a pool of workers, or a cluster. */
+export interface Executor {
+  /** How many jobs to keep in flight. */
+  width: number;
+  /** Sees all the jobs of a phase before any is asked for. A cluster does them here, into the store. */
+  stage?(
+    study: Study,
+    jobs: Iterable<Job>,
+    watch: { signal: AbortSignal; onDone: (job: Job) => void },
+  ): Promise<void>;
+  /** Gives what `performJob` gives, and rejects soon after the signal aborts. */
+  execute(
+    study: Study,
+    job: Job,
+    watch: { signal: AbortSignal; onShare: (share: number) => void },
+  ): Promise<unknown>;
+}
+
+/** Keeps the results of finished jobs, so that a study can resume. */
+export interface Store {
+  load(job: Job): Promise<unknown>;
+  save(job: Job, result: unknown): Promise<void>;
+}
+
+export function thisThread(loadModule?: Surroundings["loadModule"]): Executor {
+  return { width: 1, execute: (study, job, watch) => performJob(study, job, { ...watch, loadModule }) };
+}
+
+export interface Schedule {
+  study: Study;
+  executor: Executor;
+  store?: Store;
+  signal?: AbortSignal;
+  meter: ProgressMeter;
+}
+
+/** Gets every job done, and hands the results to `take` in the order of the jobs. The first failure stops the rest. */
+export async function schedule<J extends Job>(
+  { study, executor, store, signal: outer, meter }: Schedule,
+  jobs: () => Generator<J>,
+  take: (job: J, result: unknown) => void,
+): Promise<void> {
+  outer?.throwIfAborted();
+  const stop = new AbortController();
+  const { signal } = stop;
+  const cancel = (): void => stop.abort(outer!.reason);
+  const queue = jobs();
+  const early = new Map<number, [J, unknown]>();
+  const staged = new Set<string>();
+  let [started, taken] = [0, 0];
+
+  async function obtain(job: J): Promise<unknown> {
+    const saved = await store?.load(job);
+    if (saved !== undefined) {
+      if (!staged.has(job.id)) meter.restore(job);
+      return saved;
+    }
+    const result = await executor.execute(study, job, {
+      signal,
+      onShare: (share) => meter.advance(job, share),
+    });
+    await store?.save(job, result);
+    meter.finish(job);
+    return result;
+  }
+
+  async function lane(): Promise<void> {
+    for (let next = queue.next(); !next.done && !signal.aborted; next = queue.next()) {
+      const place = started++;
+      early.set(place, [next.value, await obtain(next.value)]);
+      for (; early.has(taken); early.delete(taken++)) take(...early.get(taken)!);
+    }
+  }
+
+  outer?.addEventListener("abort", cancel);
+  try {
+    const onDone = (job: Job): void => {
+      staged.add(job.id);
+      meter.finish(job);
+    };
+    await executor.stage?.(study, jobs(), { signal, onDone });
+    await Promise.all(
+      Array.from({ length: executor.width }, () => lane().catch((error) => stop.abort(error))),
+    );
+    signal.throwIfAborted();
+  } finally {
+    outer?.removeEventListener("abort", cancel);
+  }
+}

@@ -1,0 +1,67 @@
+// What is kept of simulated replications: plain data of a fixed size, which merges and survives JSON.
+import type { Outcome } from "../../model/model.ts";
+import { type Moments, mergeMoments, momentsOf } from "../../stats/moments.ts";
+
+/** By metric, the moments of each run: one run a preparation. */
+export type Samples = Record<string, Moments[]>;
+
+export interface SchemeTally {
+  values: Samples;
+  /** This scheme's values minus those of the first scheme. */
+  differences: Samples;
+  sums: Record<string, number[]>;
+}
+
+/** One entry a scheme, in order. */
+export type Tally = SchemeTally[];
+
+function mergeRecords<T>(
+  a: Record<string, T>,
+  b: Record<string, T>,
+  merge: (a: T, b: T) => T,
+): Record<string, T> {
+  const merged = { ...a };
+  for (const name in b) merged[name] = name in a ? merge(a[name], b[name]) : b[name];
+  return merged;
+}
+
+function addSums(a: number[], b: number[]): number[] {
+  return a.length < b.length ? addSums(b, a) : a.map((value, i) => value + (b[i] ?? 0));
+}
+
+function subtract(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
+  const differences: number[] = [];
+  for (let i = 0; i < a.length; i++) differences.push(a[i] - b[i]);
+  return differences;
+}
+
+function schemeTally(runs: Outcome[], first: Outcome[] | undefined): SchemeTally {
+  const tally: SchemeTally = { values: {}, differences: {}, sums: {} };
+  for (const name in runs[0].values) {
+    tally.values[name] = runs.map((run) => momentsOf(run.values[name]));
+    if (!first?.[0].values[name]) continue;
+    tally.differences[name] = Array.from({ length: Math.max(runs.length, first.length) }, (_, k) =>
+      momentsOf(subtract(runs[k % runs.length].values[name], first[k % first.length].values[name])),
+    );
+  }
+  for (const { sums = {} } of runs) {
+    for (const name in sums) tally.sums[name] = addSums(Array.from(sums[name]), tally.sums[name] ?? []);
+  }
+  return tally;
+}
+
+export function tallyOf(outcomes: Outcome[][]): Tally {
+  return outcomes.map((runs, scheme) => schemeTally(runs, scheme > 0 ? outcomes[0] : undefined));
+}
+
+/** Rounding makes the order matter: `a` holds the earlier replications. */
+export function mergeTallies(a: Tally | undefined, b: Tally): Tally {
+  const mergeRuns = (early: Moments[], late: Moments[]): Moments[] =>
+    early.map((run, k) => mergeMoments(run, late[k]));
+  if (!a) return b;
+  return a.map((early, scheme) => ({
+    values: mergeRecords(early.values, b[scheme].values, mergeRuns),
+    differences: mergeRecords(early.differences, b[scheme].differences, mergeRuns),
+    sums: mergeRecords(early.sums, b[scheme].sums, addSums),
+  }));
+}
