@@ -61,6 +61,8 @@ export interface Context {
   tick(share: number): Promise<void>;
   /** The function that a `moduleKey` names or holds. */
   load<F>(module: string | F): Promise<F>;
+  /** Present where someone watches `prepare` live. Give it each step's figures, such as an episode's loss. */
+  observe?: (values: Record<string, number | null>) => void;
 }
 
 /** The size of a point's work. It depends on the scenario alone, because rows depend on `blockSize`. */
@@ -81,6 +83,8 @@ export interface Totals<Prepared> {
   scheme: string;
   /** The estimate of every key of `Outcome.values`. Keys that are not the model's metrics stay out of the row. */
   estimates: Record<string, Estimate>;
+  /** The same for every scheme at this point, by label. */
+  others: Record<string, Record<string, Estimate>>;
   sums: Record<string, number[]>;
   prepared: Prepared[];
 }

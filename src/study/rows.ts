@@ -42,12 +42,14 @@ export function rowsOf(
   prepared: Preparations<unknown>,
 ): Row[] {
   const labels = Object.keys(scenario.schemes);
+  const others = Object.fromEntries(labels.map((label, i) => [label, estimatesOf(model, tally[i].values)]));
   return labels.map((scheme, i) => {
-    const { values, differences, sums } = tally[i];
-    const estimates = estimatesOf(model, values);
+    const { differences, sums } = tally[i];
+    const estimates = others[scheme];
     const { metrics: own, ...rest } = model.summarise(scenario, {
       scheme,
       estimates,
+      others,
       sums,
       prepared: prepared[scheme] ?? [],
     });

@@ -19,10 +19,20 @@ export interface Result {
   rows: Row[];
 }
 
+export interface Policy {
+  /** The point's number in the sweep, and the training's number at that point; both count from 0. */
+  point: number;
+  index: number;
+  scheme: string;
+  files: Record<string, string | Uint8Array>;
+}
+
 export interface RunOptions {
   onProgress?: (progress: Progress) => void;
   /** Aborting makes the run reject with the signal's reason. */
   signal?: AbortSignal;
+  /** Given each trained policy as the files, by name, that the `policy` key reads. */
+  onPolicy?: (policy: Policy) => void;
   /** Picks where the work is done, given the plan. By default it is done on the calling thread. */
   executor?: (plan: Plan) => Executor | Promise<Executor>;
 }
@@ -44,11 +54,10 @@ export async function planStudy(given: unknown): Promise<Plan> {
   return { study, scenario, work, ms: totalMs(work) };
 }
 
-/** Carries out a plan. Beside the result it gives, by point, what the schemes prepared. */
 export async function runPlan(
   plan: Plan,
-  { onProgress, signal, executor = () => thisThread(), store }: RunOptions & { store?: Store } = {},
-): Promise<{ result: Result; prepared: Map<number, Preparations<unknown>> }> {
+  { onProgress, onPolicy, signal, executor = () => thisThread(), store }: RunOptions & { store?: Store } = {},
+): Promise<Result> {
   const { study, scenario, work } = plan;
   const means = {
     study,
@@ -62,7 +71,8 @@ export async function runPlan(
   await schedule(
     means,
     () => prepareJobs(work),
-    ({ prepare: { point, scheme } }, result) => {
+    ({ prepare: { point, scheme, index } }, result) => {
+      if (study.model.files) onPolicy?.({ point, index, scheme, files: study.model.files(result) });
       const known = prepared.get(point);
       prepared.set(point, { ...known, [scheme]: [...(known?.[scheme] ?? []), result] });
     },
@@ -85,10 +95,10 @@ export async function runPlan(
   );
 
   onProgress?.({ share: 1, remainingS: 0 });
-  return { result: { format: RESULT_FORMAT, version: VERSION, scenario, rows }, prepared };
+  return { format: RESULT_FORMAT, version: VERSION, scenario, rows };
 }
 
 /** Runs a scenario. It takes the contents of files and the functions of modules, not their paths. */
 export async function run(scenario: unknown, options: RunOptions = {}): Promise<Result> {
-  return (await runPlan(await planStudy(scenario), options)).result;
+  return runPlan(await planStudy(scenario), options);
 }

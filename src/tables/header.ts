@@ -38,7 +38,10 @@ function guessByWidth(rows: string[][]): Omit<Guess, "delimiter" | "rows"> {
   const rowsOf = (width: number): number => widths.filter((other) => other === width).length;
   const [usual = 0] = [...new Set(widths)].toSorted((a, b) => rowsOf(b) - rowsOf(a) || b - a);
   const fullest = rows.reduce((most, cells) => Math.max(most, cells.filter(isFilled).length), 0);
-  const headerRow = rows.findIndex((cells) => cells.filter(isFilled).length > Math.min(usual, fullest) / 2);
+  const width = Math.min(usual, fullest);
+  const headerRow = rows.findIndex(
+    (cells) => cells.length >= width && cells.filter(isFilled).length > width / 2,
+  );
   return { headerRow, merit: [usual > 1 ? rowsOf(usual) : 0, usual] };
 }
 

@@ -11,6 +11,7 @@ export interface Surroundings {
   onShare?: (share: number) => void;
   /** Gives the default export of a user's module. Without it, modules are refused. */
   loadModule?: (path: string) => Promise<unknown>;
+  observe?: Context["observe"];
 }
 
 const BREATH_MS = 40;
@@ -28,8 +29,9 @@ function breathe(): Promise<void> {
   });
 }
 
-export function createContext({ signal, onShare, loadModule }: Surroundings): Context {
+export function createContext({ signal, onShare, loadModule, observe }: Surroundings): Context {
   return {
+    observe,
     async tick(share) {
       if (performance.now() - lastBreath > BREATH_MS) {
         onShare?.(share);
