@@ -3,7 +3,7 @@ import { at, get, set } from "../math/lanes";
 import { allocateArray, reserve } from "../memory";
 import { Grid, createGrid } from "./grid";
 import { groupByKey } from "./groups";
-import { List, createList } from "./list";
+import { createList } from "./list";
 
 /**
  * Ω¹: merges the detections of each link, and marks the slots in which each device was heard.
@@ -163,21 +163,31 @@ export function findUnknownLinks(
     if (foundSector.length > limit) return 0;
     set<i32>(unknownStart, j + 1, foundSector.length);
   }
-  return sortWithinDevices(foundSector, foundDevice, unknownStart, devices, sectors);
+  sortLinks(foundSector.data, foundDevice.data, foundSector.length, unknownStart, devices, sectors);
+  return foundSector.data;
 }
 
-/** Puts each device's sectors in rising order, in linear time: deals all links out again, sector by sector. */
-function sortWithinDevices(sector: List, device: List, start: usize, devices: i32, sectors: i32): usize {
-  const bySector = groupByKey(sector.data, sector.length, sectors);
+/**
+ * Reorders `sector`: i32[count] so that each device's links are together, from `start[device]`, in rising order.
+ * It takes linear time, by dealing all links out again sector by sector.
+ */
+export function sortLinks(
+  sector: usize,
+  device: usize,
+  count: i32,
+  start: usize,
+  devices: i32,
+  sectors: i32,
+): void {
+  const bySector = groupByKey(sector, count, sectors);
   const cursor = reserve(4.0 * devices);
   memory.copy(cursor, start, (<usize>devices) << 2);
   for (let v = 0; v < sectors; v++) {
     for (let k = bySector.first(v), end = bySector.first(v + 1); k < end; k++) {
-      const j = get<i32>(device.data, get<i32>(bySector.item, k));
+      const j = get<i32>(device, get<i32>(bySector.item, k));
       const place = get<i32>(cursor, j);
       set<i32>(cursor, j, place + 1);
-      set<i32>(sector.data, place, v);
+      set<i32>(sector, place, v);
     }
   }
-  return sector.data;
 }

@@ -1,1 +1,4 @@
-export {};
+export { readSites, type Site } from "../links/sites.ts";
+export { type SimulatedFrame, simulateFrames } from "./frames.ts";
+export type { CranScenario } from "./scenario.ts";
+export type { World } from "./world.ts";

@@ -1,1 +1,47 @@
-export {};
+import { methods } from "../links/methods.ts";
+import type { Model } from "../model/model.ts";
+import { siteCount } from "./derived.ts";
+import { judgeSchemes, windowShortfalls } from "./judge.ts";
+import { metrics } from "./metrics.ts";
+import { type CranScenario, scenarioSchema } from "./scenario.ts";
+import { checkScenario, devicesAFrame, simulationMs } from "./size.ts";
+import { summarise } from "./summary.ts";
+
+/** The frames that a stable queue usually takes to settle. */
+const SETTLING_FRAMES = 4;
+
+/** The cost of a frame over all schemes. It throws where one of them cannot handle the size. */
+function classifyingMs(scenario: CranScenario): number {
+  const size = { sectors: siteCount(scenario) * scenario.network.sectors, devices: devicesAFrame(scenario) };
+  return Object.values(scenario.schemes).reduce(
+    (ms, options) => ms + methods[options.type].frameMs(options, size),
+    0,
+  );
+}
+
+export const cran: Model<CranScenario> = {
+  title: "C-RAN random access and link classification",
+  schema: scenarioSchema,
+  metrics,
+
+  check(scenario) {
+    checkScenario(scenario);
+    classifyingMs(scenario);
+  },
+
+  workload(scenario) {
+    const { setUp, frame } = simulationMs(scenario);
+    const frames = scenario.frames + scenario.warmupFrames + Math.max(...windowShortfalls(scenario));
+    return {
+      blockSize: 1,
+      replicationMs: setUp + SETTLING_FRAMES * frame + frames * (frame + classifyingMs(scenario)),
+    };
+  },
+
+  // A block is one replication.
+  simulate: async (scenario, { first }, _prepared, context) =>
+    (await judgeSchemes(scenario, first, context)).map((outcome) => [outcome]),
+
+  summarise,
+  figures: () => [],
+};

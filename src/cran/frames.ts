@@ -1,0 +1,84 @@
+import { InputError } from "../base/errors.ts";
+import type { Frame, Links } from "../links/frame.ts";
+import { deriveFrame } from "../links/known.ts";
+import { Engine } from "../wasm/engine.ts";
+import { type Points, pick } from "./area.ts";
+import { createChannel } from "./channel.ts";
+import { relevantFloorDb } from "./derived.ts";
+import type { CranScenario } from "./scenario.ts";
+import { type Counts, type Stage, Traffic } from "./traffic.ts";
+import { type World, createWorld } from "./world.ts";
+
+/** A frame as classifiers see it, with the truth beside it. Devices have the same numbers throughout. */
+export interface SimulatedFrame {
+  frame: Frame;
+  /** The links of the detected devices that are truly strong. */
+  strong: Links;
+  /** Where the detected devices are. */
+  positions: Points;
+  counts: Counts;
+  /** Whether the queue had become steady before this run of frames. */
+  steady: boolean;
+  /** Warm-up frames are for learning only. */
+  warmup: boolean;
+}
+
+/** `check` goes by mean densities, which clustered sites can outdo. */
+function withinMemory<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof Error && error.message.includes("out of memory"))) throw error;
+    throw new InputError(
+      "The channel and one frame need more than 2 GB. " +
+        "Use fewer sites, devices or scatterers, or raise network.thresholdDb or channel.pathFloorDb.",
+    );
+  }
+}
+
+export function createStage(engine: Engine, scenario: CranScenario, replication: number): Stage {
+  const world = createWorld(scenario, replication);
+  const findLinks = withinMemory(() => createChannel(engine, scenario, world, relevantFloorDb(scenario)));
+  return { engine, scenario, replication, world, findLinks };
+}
+
+/**
+ * Frames from a steady queue. Each kind comes from a run of traffic of its own, so the scored frames are the same
+ * however many go before them. "window" frames fill the windows that the warm-up leaves short.
+ */
+export function* playFrames(
+  stage: Stage,
+  kind: "window" | "warmup" | "scored",
+  count: number,
+): Generator<SimulatedFrame> {
+  if (count <= 0) return;
+  const before = stage.engine.wasm.mark();
+  const traffic = new Traffic(stage, kind);
+  const steady = withinMemory(() => traffic.settle());
+  for (let played = 0; played < count; played++) {
+    yield withinMemory(() => {
+      const { block, devices, counts } = traffic.step();
+      const { reports, strong, active } = block.report();
+      const frame = deriveFrame(stage.world.network, reports);
+      const positions = { x: pick(devices.x, active), y: pick(devices.y, active) };
+      return { frame, strong, positions, counts, steady, warmup: kind !== "scored" };
+    });
+  }
+  stage.engine.wasm.rewind(before);
+}
+
+/**
+ * One replication of a scenario as `run` meets it: its sites, scatterers and blockers, then its warm-up frames and
+ * scored frames in order, each made as it is asked for. The scenario must be complete, as that of a result is.
+ */
+export function simulateFrames(
+  scenario: CranScenario,
+  replication = 0,
+): { world: World; frames: Generator<SimulatedFrame> } {
+  const stage = createStage(new Engine(), scenario, replication);
+  function* frames(): Generator<SimulatedFrame> {
+    yield* playFrames(stage, "warmup", scenario.warmupFrames);
+    yield* playFrames(stage, "scored", scenario.frames);
+  }
+  return { world: stage.world, frames: frames() };
+}

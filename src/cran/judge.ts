@@ -1,0 +1,96 @@
+// One replication: every scheme classifies the same frames, and is judged against their truth.
+import { InputError } from "../base/errors.ts";
+import { createRandom } from "../kernels/random.ts";
+import type { Classifier } from "../links/frame.ts";
+import { methods } from "../links/methods.ts";
+import { labelLinks } from "../links/truth.ts";
+import type { Context, Outcome } from "../model/model.ts";
+import type { Scored } from "../stats/roc.ts";
+import { type Engine, withEngine } from "../wasm/engine.ts";
+import { createStage, playFrames } from "./frames.ts";
+import { outcomeOf } from "./metrics.ts";
+import type { CranScenario } from "./scenario.ts";
+import type { Counts } from "./traffic.ts";
+
+/** The most scores kept for the ROC curves of one replication, over its frames and schemes. */
+const SCORES_LIMIT = 200_000_000;
+
+function withEngines<T>(count: number, work: (engines: Engine[]) => Promise<T>): Promise<T> {
+  if (count === 0) return work([]);
+  return withEngine((engine) => withEngines(count - 1, (others) => work([engine, ...others])));
+}
+
+/** By scheme, the frames that its window needs beyond the warm-up. */
+export function windowShortfalls({ schemes, warmupFrames }: CranScenario): number[] {
+  return Object.values(schemes).map((options) =>
+    Math.max(0, (methods[options.type].framesNeeded?.(options) ?? 0) - warmupFrames),
+  );
+}
+
+async function judge(
+  scenario: CranScenario,
+  replication: number,
+  engines: Engine[],
+  context: Context,
+): Promise<Outcome[]> {
+  const schemes = Object.values(scenario.schemes);
+  const stage = createStage(engines[schemes.length], scenario, replication);
+  const shortfalls = windowShortfalls(scenario);
+  const windowFrames = Math.max(...shortfalls);
+
+  // Progress counts one turn for each scheme on each frame; a classifier's own ticks move within its turn.
+  const turns = (windowFrames + scenario.warmupFrames + scenario.frames) * schemes.length;
+  let turn = 0;
+  const tick = (share: number): Promise<void> => context.tick((turn + share) / turns);
+  const classifiers: Classifier[] = [];
+  for (const [i, options] of schemes.entries()) {
+    const random = createRandom({ seed: scenario.seed, replication, stream: "classifier" });
+    const workshop = { ...context, tick, engine: engines[i], random };
+    classifiers.push(await methods[options.type].create(options, stage.world.network, workshop));
+  }
+  async function inTurn(work: (classifier: Classifier, i: number) => unknown): Promise<void> {
+    for (const [i, classifier] of classifiers.entries()) {
+      await work(classifier, i);
+      await tick(1);
+      turn++;
+    }
+  }
+
+  for (const { frame } of playFrames(stage, "window", windowFrames)) {
+    await inTurn((classifier, i) => shortfalls[i]-- > 0 && classifier.observe?.(frame));
+  }
+  for (const { frame } of playFrames(stage, "warmup", scenario.warmupFrames)) {
+    await inTurn((classifier) => classifier.observe?.(frame));
+  }
+
+  const scored = schemes.map((): Scored[] => []);
+  const counts: Counts[] = [];
+  let [steady, kept] = [true, 0];
+  for (const played of playFrames(stage, "scored", scenario.frames)) {
+    const labels = labelLinks(played.frame, played.strong);
+    kept += labels.positive.length * schemes.length;
+    if (kept > SCORES_LIMIT) {
+      throw new InputError(
+        `is ${scenario.frames}, but frame ${counts.length + 1} passes the limit of ${SCORES_LIMIT} scores in a ` +
+          "replication; use fewer frames and more replications",
+        "frames",
+      );
+    }
+    await inTurn(async (classifier, i) =>
+      scored[i].push({ labels, scores: await classifier.classify(played.frame) }),
+    );
+    counts.push(played.counts);
+    steady = played.steady;
+  }
+  return scored.map((batches) => outcomeOf(scenario, counts, steady, batches));
+}
+
+/** The outcome of each scheme in one replication. */
+export function judgeSchemes(
+  scenario: CranScenario,
+  replication: number,
+  context: Context,
+): Promise<Outcome[]> {
+  const engines = Object.keys(scenario.schemes).length + 1;
+  return withEngines(engines, (lent) => judge(scenario, replication, lent, context));
+}
