@@ -6,7 +6,7 @@ import { LIMITS } from "../base/limits.ts";
 import type { Source } from "../model/keys.ts";
 import { presets } from "../study/presets/index.ts";
 import { mapFileKeys, readFileKeys } from "../study/scenario/files.ts";
-import type { Tree } from "../study/scenario/keys.ts";
+import type { Tree } from "../model/tree.ts";
 import { readBytes, readText } from "./files.ts";
 
 function openSource(path: string): Source {

@@ -2,7 +2,7 @@ import { VERSION } from "../base/version.ts";
 import type { Preparations, Row } from "../model/model.ts";
 import { rowsOf } from "./rows.ts";
 import { asScenario, readFileKeys } from "./scenario/files.ts";
-import type { Tree } from "./scenario/keys.ts";
+import type { Tree } from "../model/tree.ts";
 import { Study } from "./study.ts";
 import { type PointWork, prepareJobs, simulateJobs, totalMs } from "./work/jobs.ts";
 import { type Progress, ProgressMeter } from "./work/progress.ts";

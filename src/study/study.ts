@@ -3,8 +3,8 @@ import { LIMITS } from "../base/limits.ts";
 import type { BaseScenario, Model } from "../model/model.ts";
 import { modelNamed } from "./models.ts";
 import { withKey } from "./scenario/edit.ts";
-import { type Tree, isTree } from "./scenario/keys.ts";
-import { inForce, parsePoint } from "./scenario/parse.ts";
+import { type Tree, isTree } from "../model/tree.ts";
+import { inForce, parsePoint } from "../model/parse.ts";
 import type { PointWork } from "./work/jobs.ts";
 
 function axesOf(sweep: unknown): [string, unknown[]][] {

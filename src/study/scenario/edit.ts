@@ -1,6 +1,6 @@
 import { InputError, quote } from "../../base/errors.ts";
 import { modelNamed } from "../models.ts";
-import { type Key, type Tree, childKey, isTree, keysWithin, rootKey } from "./keys.ts";
+import { type Key, type Tree, childKey, isTree, keysWithin, rootKey } from "../../model/tree.ts";
 
 /** Splits `a.b.c` into names. A scheme's label may itself hold dots, so names that the scenario has stay whole. */
 export function splitPath(scenario: Tree, path: string): string[] {

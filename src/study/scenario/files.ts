@@ -2,7 +2,7 @@ import { InputError, quote } from "../../base/errors.ts";
 import type { Source } from "../../model/keys.ts";
 import { modelNamed } from "../models.ts";
 import { splitPath } from "./edit.ts";
-import { type Key, type Tree, childKey, isTree, lookUp, rootKey } from "./keys.ts";
+import { type Key, type Tree, childKey, isTree, lookUp, rootKey } from "../../model/tree.ts";
 
 type Replace = (text: string, key: Key, path: string) => unknown;
 

@@ -1,7 +1,7 @@
 // A scenario as commented YAML, for a user to start from.
 import { Document, type Node, type Scalar, isMap, isScalar, isSeq, visit } from "yaml";
 import { modelNamed } from "../models.ts";
-import { type Key, type Tree, allowedBy, childKey, isTree, keysWithin, rootKey } from "./keys.ts";
+import { type Key, type Tree, allowedBy, childKey, isTree, keysWithin, rootKey } from "../../model/tree.ts";
 
 function describe(key: Key): string {
   const choices =

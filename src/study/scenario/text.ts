@@ -4,7 +4,7 @@ import { InputError, quote } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { withChange } from "./edit.ts";
 import { asScenario } from "./files.ts";
-import { type Tree, isTree } from "./keys.ts";
+import { type Tree, isTree } from "../../model/tree.ts";
 
 /** Refuses what only aliases can make: a value that contains itself. */
 function checkDepth(value: unknown, name: string, depth = 0): void {

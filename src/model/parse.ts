@@ -1,8 +1,9 @@
-import { InputError, quote } from "../../base/errors.ts";
-import { LIMITS } from "../../base/limits.ts";
-import type { BaseScenario, Model } from "../../model/model.ts";
+import type * as z from "zod";
+import { InputError, quote } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { BaseScenario, Model } from "./model.ts";
 import { explainIssues } from "./explain.ts";
-import { type Key, type Tree, childKey, groupsOf, isTree, keysWithin, rootKey } from "./keys.ts";
+import { type Key, type Tree, childKey, groupsOf, isTree, keysWithin, rootKey } from "./tree.ts";
 
 /** Rebuilds every group of a scenario, innermost last, as `change` returns it. */
 function mapGroups(
@@ -52,15 +53,21 @@ function checkLabels(schemes: unknown): void {
   }
 }
 
-/** Checks the scenario of one point and fills in its defaults. */
-export function parsePoint(model: Model, scenario: Tree): BaseScenario {
-  const root = rootKey(model);
-  checkLabels(scenario.schemes);
-  const given = mapGroups(root, scenario, "", refuseRivals);
-  const parsed = model.schema.safeParse(given);
+/** Checks a group of declared keys and fills in its defaults. The first fault is thrown as an `InputError`. */
+export function parseKeys<T>(schema: z.ZodType<T>, value: unknown): T {
+  const root = rootKey({ schema });
+  const given = mapGroups(root, value, "", refuseRivals);
+  const parsed = schema.safeParse(given);
   if (!parsed.success) throw explainIssues(root, given, parsed.error.issues);
-  model.check?.(parsed.data);
   return parsed.data;
+}
+
+/** Checks the scenario of one point and fills in its defaults. */
+export function parsePoint<Scenario extends BaseScenario>(model: Model<Scenario>, given: Tree): Scenario {
+  checkLabels(given.schemes);
+  const scenario = parseKeys(model.schema, given);
+  model.check?.(scenario);
+  return scenario;
 }
 
 /** A parsed scenario without the defaults of keys that others stand in for, so that it parses again. */

@@ -1,7 +1,6 @@
 // A model's schema as a plain tree, for everything that must look at keys rather than check values.
 import type * as z from "zod";
-import type { KeyInfo } from "../../model/keys.ts";
-import type { Model } from "../../model/model.ts";
+import type { KeyInfo } from "./keys.ts";
 
 /** One of the forms that a key's value may take. */
 export type Form =
@@ -69,11 +68,11 @@ function keyOf(type: z.core.$ZodType): Key {
   return { ...structureOf(type), ...(type as z.ZodType).meta() };
 }
 
-const roots = new WeakMap<Model, Key>();
+const roots = new WeakMap<z.ZodType, Key>();
 
-export function rootKey(model: Model): Key {
-  if (!roots.has(model)) roots.set(model, keyOf(model.schema));
-  return roots.get(model)!;
+export function rootKey({ schema }: { schema: z.ZodType }): Key {
+  if (!roots.has(schema)) roots.set(schema, keyOf(schema));
+  return roots.get(schema)!;
 }
 
 export function wordsOf(key: Key | undefined): unknown[] {

@@ -1,6 +1,6 @@
 import type * as z from "zod";
-import { InputError, quote, suggest } from "../../base/errors.ts";
-import { type Key, allowedBy, groupsOf, isTree, keysWithin, lookUp, wordsOf } from "./keys.ts";
+import { InputError, quote, suggest } from "../base/errors.ts";
+import { type Key, allowedBy, groupsOf, isTree, keysWithin, lookUp, wordsOf } from "./tree.ts";
 
 type Issue = z.core.$ZodIssue;
 
