@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { buildWeb } from "./build-web.mjs";
 
 const node = (...args) => execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
 const bundle = { bundle: true, format: "esm", target: "es2022", logLevel: "warning" };
@@ -51,6 +52,7 @@ const steps = {
         outdir: "build/cli",
       }),
   },
+  web: { inputs: sources, run: buildWeb },
   types: {
     inputs: [...sources, "tsconfig.json"],
     run: () => node("node_modules/typescript/bin/tsc", "--noCheck"),

@@ -7,6 +7,7 @@ import { addClassify } from "./classify.ts";
 import { addComplete } from "./complete.ts";
 import { addExport } from "./export.ts";
 import { addInit } from "./init.ts";
+import { addPlayground } from "./playground.ts";
 import { addRun } from "./run.ts";
 
 /** Prints what went wrong, without a stack trace, and gives the exit code. */
@@ -33,6 +34,7 @@ const links = program
 addClassify(links);
 addComplete(links);
 addExport(links);
+addPlayground(program);
 
 // A reader such as `head` may close the pipe before the end.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>

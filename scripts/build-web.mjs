@@ -1,0 +1,6 @@
+// Builds the playground into build/web.
+import { mkdirSync } from "node:fs";
+
+export async function buildWeb() {
+  mkdirSync("build/web");
+}
