@@ -1,0 +1,138 @@
+import { Lanes } from "../math/elementary";
+import { LANES, at, get, set, store4 } from "../math/lanes";
+import { allocateArray, create, reserve } from "../memory";
+import { Stream } from "../random/stream";
+import { Calendar } from "./calendar";
+import { COUNT_MASK } from "./procedure";
+
+/** In the order of `BARRING_KINDS` in src/rach/cell.ts. */
+const enum Kind {
+  None,
+  Fixed,
+  Ideal,
+  Estimated,
+  Custom,
+}
+
+/** Skips are drawn this many at a time. */
+const BATCH = 16;
+
+/** Decides which ready devices may send. All kinds but the fixed one hold the rest for the next occasion. */
+@unmanaged
+export class Barring {
+  kind: Kind;
+  /** The chance of passing. */
+  pass: f64;
+  /** u32[heldCount], in no order. */
+  held: usize;
+  heldCount: i32;
+  skips: usize;
+
+  /** Fixed: a barred device waits between these numbers of occasions. */
+  shortestWait: f64;
+  longestWait: f64;
+
+  /** Ideal and estimated: the senders wanted at an occasion. */
+  load: f64;
+  /** Estimated: f64[preambles + 1], the factor on `pass` for each number of idle preambles. */
+  corrections: usize;
+
+  restart(): void {
+    this.heldCount = 0;
+    if (this.kind != Kind.Fixed) this.pass = 1;
+  }
+
+  /** Whether an occasion at which no device becomes ready would change nothing. */
+  @inline isAtRest(): bool {
+    return this.heldCount == 0 && this.kind != Kind.Custom && (this.kind != Kind.Estimated || this.pass == 1);
+  }
+
+  /** Takes the devices that have become ready, in u32[count], and leaves the senders there. Returns their number. */
+  admit(devices: usize, count: i32, calendar: Calendar, random: Stream): i32 {
+    if (this.kind == Kind.None) return count;
+    if (this.kind == Kind.Fixed) return this.admitFixed(devices, count, calendar, random);
+    const ready = this.heldCount + count;
+    if (this.kind == Kind.Ideal) this.pass = min(1, this.load / ready);
+    if (this.pass == 1) {
+      for (let i = 0; i < this.heldCount; i++) set<u32>(devices, count + i, get<u32>(this.held, i));
+      this.heldCount = 0;
+      return ready;
+    }
+    memory.copy(at<u32>(this.held, this.heldCount), devices, count * sizeof<u32>());
+    const passed = this.release(devices, ready, random);
+    this.heldCount = ready - passed;
+    return passed;
+  }
+
+  private admitFixed(devices: usize, count: i32, calendar: Calendar, random: Stream): i32 {
+    let passed = 0;
+    for (let i = 0; i < count; i++) {
+      const device = get<u32>(devices, i);
+      if (device & COUNT_MASK || random.uniform() < this.pass) {
+        set<u32>(devices, passed++, device);
+      } else {
+        const wait = this.shortestWait + (this.longestWait - this.shortestWait) * random.uniform();
+        calendar.add(device, max(1, <i32>ceil(wait)));
+      }
+    }
+    return passed;
+  }
+
+  /**
+   * The number of barred devices between two that pass is geometric, ⌊ln U / ln(1 − pass)⌋, so the cost is one
+   * draw for each that passes. The walk runs backwards, and fills each gap with a device that it has already seen.
+   */
+  private release(out: usize, ready: i32, random: Stream): i32 {
+    const logBarred = Math.log(1 - this.pass);
+    if (logBarred == 0) return 0;
+    const scale = f32x4.splat(<f32>(Math.LN2 / logBarred));
+    const farthest = f32x4.splat(<f32>ready);
+    const held = this.held;
+    const skips = this.skips;
+    let position = ready;
+    let passed = 0;
+    while (true) {
+      for (let k = 0; k < BATCH; k += LANES) {
+        const skip = f32x4.pmin(f32x4.mul(scale, Lanes.log2(random.uniform4())), farthest);
+        store4(skips, k, i32x4.trunc_sat_f32x4_s(skip));
+      }
+      for (let k = 0; k < BATCH; k++) {
+        position -= get<i32>(skips, k) + 1;
+        if (position < 0) return passed;
+        set<u32>(out, passed++, get<u32>(held, position));
+        set<u32>(held, position, get<u32>(held, ready - passed));
+      }
+    }
+  }
+
+  @inline observe(idlePreambles: i32): void {
+    if (this.kind != Kind.Estimated) return;
+    this.pass = min(1, this.pass * get<f64>(this.corrections, idlePreambles));
+  }
+}
+
+/** Each kind reads only the settings that its fields name. */
+export function createBarring(
+  kind: i32,
+  devices: i32,
+  pass: f64,
+  shortestWait: f64,
+  longestWait: f64,
+  load: f64,
+  corrections: usize,
+): usize {
+  const barring = create<Barring>();
+  barring.kind = kind;
+  barring.pass = pass;
+  if (kind > Kind.Fixed) barring.held = reserve(<f64>devices * sizeof<u32>());
+  barring.skips = allocateArray<i32>(BATCH);
+  barring.shortestWait = shortestWait;
+  barring.longestWait = longestWait;
+  barring.load = load;
+  barring.corrections = corrections;
+  return changetype<usize>(barring);
+}
+
+export function setBarringPass(barring: usize, pass: f64): void {
+  changetype<Barring>(barring).pass = pass;
+}
