@@ -105,6 +105,7 @@ export class Barring {
     }
   }
 
+
   @inline observe(idlePreambles: i32): void {
     if (this.kind != Kind.Estimated) return;
     this.pass = min(1, this.pass * get<f64>(this.corrections, idlePreambles));

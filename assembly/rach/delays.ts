@@ -40,6 +40,7 @@ export class Delays {
     return delays;
   }
 
+
   @inline add(timeMs: f64, delayMs: f64): void {
     const bin = <i32>((reinterpret<u64>(delayMs + OCTAVE) >> DROPPED_BITS) - FIRST_BIN);
     set<i32>(this.histogram, bin, get<i32>(this.histogram, bin) + 1);

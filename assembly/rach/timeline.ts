@@ -18,6 +18,7 @@ export class Timeline {
     return timeline;
   }
 
+
   @inline add(occasion: f64, activated: i32, sent: i32, connected: i32, gaveUp: i32): void {
     const index = <i64>occasion - 1;
     while (index >> this.doublings >= BINS) this.widen();

@@ -1,1 +1,1 @@
-export {};
+export type { BarringRule, Observation } from "./barring.ts";

@@ -1,1 +1,56 @@
-export {};
+import type { Model, Outcome } from "../model/model.ts";
+import { withEngine } from "../wasm/engine.ts";
+import { rachFigures } from "./figures.ts";
+import { loadOf } from "./load.ts";
+import { metrics, pooledMetrics } from "./metrics.ts";
+import { notesOn } from "./notes.ts";
+import { type RachScenario, checkScenario, scenarioSchema } from "./scenario.ts";
+import { simulateScheme } from "./simulate.ts";
+import { timelineCurves } from "./timeline.ts";
+import { deviceCount, periodS } from "./traffic.ts";
+
+/** For one scheme, so that adding another changes neither the blocks nor the last digits of other rows. */
+const BLOCK_MS = 25;
+
+export const rach: Model<RachScenario> = {
+  title: "Timed random access (LTE, 3GPP TR 37.868)",
+  schema: scenarioSchema,
+  metrics,
+  check: checkScenario,
+
+  workload({ traffic, schemes }) {
+    const ms = 0.005 + 7e-5 * deviceCount(traffic);
+    return { blockSize: Math.ceil(BLOCK_MS / ms), replicationMs: ms * Object.keys(schemes).length };
+  },
+
+  async simulate(scenario, block, _prepared, context) {
+    const schemes = Object.entries(scenario.schemes);
+    const outcomes: Outcome[][] = [];
+    for (const [i, [label, { barring }]] of schemes.entries()) {
+      const rule = barring.type === "custom" ? await context.load(barring.module) : undefined;
+      const tick = (share: number): Promise<void> => context.tick((i + share) / schemes.length);
+      outcomes.push([
+        await withEngine((engine) => simulateScheme(engine, scenario, { label, rule }, block, tick)),
+      ]);
+    }
+    return outcomes;
+  },
+
+  summarise(scenario, totals) {
+    const { traffic } = scenario;
+    const scheme = scenario.schemes[totals.scheme];
+    const { metrics, curves } = pooledMetrics(scenario, totals);
+    return {
+      metrics,
+      used: {
+        ...(traffic.file && { "traffic.devices": deviceCount(traffic) }),
+        "traffic.periodS": periodS(traffic),
+        ...("load" in scheme.barring && { "barring.load": loadOf(scenario, scheme) }),
+      },
+      curves: { ...curves, ...timelineCurves(scenario, totals.sums) },
+      notes: notesOn(scenario, scheme, totals.estimates),
+    };
+  },
+
+  figures: (_scenario, rows) => rachFigures(rows),
+};

@@ -1,0 +1,71 @@
+// The kinds of access barring, and what can be worked out about each before the run.
+import * as z from "zod";
+import type { Random } from "../kernels/random.ts";
+import { auto, key, moduleKey, real } from "../model/keys.ts";
+import { exp, log } from "../wasm/math.ts";
+
+/** What the base station knows after an occasion. The object is reused from call to call. */
+export interface Observation {
+  /** The time of the occasion. */
+  timeMs: number;
+  /** The preambles and grants that each occasion offers. */
+  preambles: number;
+  grants: number;
+  /** Preambles on which nothing was sent, and those that were detected. */
+  idle: number;
+  detected: number;
+  /** The chance of passing that was in force: 1 at first, then the rule's last answer. */
+  passProbability: number;
+  /** Whatever the rule wants to remember. It is empty at the start of each replication. */
+  memory: Record<string, unknown>;
+  /** The rule's own stream, which starts afresh in each replication. */
+  random: Random;
+}
+
+/** From what was seen at one occasion to the chance, from 0 to 1, that a ready device passes at the next. */
+export type BarringRule = (seen: Readonly<Observation>) => number;
+
+const load = auto(z.number().min(0.01).max(1e6), "Senders wanted at each occasion", "devices");
+
+const kind = <T extends string, S extends z.ZodRawShape>(type: T, description: string, shape: S) =>
+  key(z.strictObject({ type: z.literal(type), ...shape }), description);
+
+export const barringKey = key(
+  z
+    .discriminatedUnion("type", [
+      kind("none", "Every ready device sends", {}),
+      kind("fixed", "The standard's access class barring, before the first preamble only", {
+        factor: real(0.5, [0.01, 1], "Chance of passing"),
+        timeS: real(4, [0, 512], "Mean wait of a barred device", "s"),
+        spread: real(0.3, [0, 1], "The wait is uniform within this share of its mean"),
+      }),
+      kind("ideal", "Lets `load` devices pass on average, knowing how many are ready", { load }),
+      kind("estimated", "Aims at `load` senders, from the idle preambles alone", {
+        load,
+        gain: real(0.1, [0.001, 1], "Share of the error in the load that is corrected at each occasion"),
+        overloadCut: real(0.1, [0.001, 1], "Factor on the chance of passing when no preamble is idle"),
+      }),
+      kind("custom", "Your own function from what the base station sees to the chance of passing", {
+        module: moduleKey<BarringRule>("A JavaScript file whose default export is the function"),
+      }),
+    ])
+    .prefault({ type: "none" }),
+  "Access barring: none, fixed, ideal, estimated or custom",
+);
+
+export type Barring = z.output<typeof barringKey>;
+
+/**
+ * By the number of idle preambles, the factor by which estimated barring changes the chance of passing.
+ * n senders leave about M·e^(−n/M) of M preambles idle, so the count gives n, until none is left.
+ */
+export function corrections(
+  { gain, overloadCut }: Extract<Barring, { type: "estimated" }>,
+  load: number,
+  preambles: number,
+): Float64Array {
+  return Float64Array.from({ length: preambles + 1 }, (_, idle) => {
+    const senders = preambles * log(preambles / Math.max(idle, 0.5));
+    return idle === 0 ? overloadCut : exp(gain * (1 - senders / load));
+  });
+}
