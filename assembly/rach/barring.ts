@@ -36,9 +36,13 @@ export class Barring {
   load: f64;
   /** Estimated: f64[preambles + 1], the factor on `pass` for each number of idle preambles. */
   corrections: usize;
+  /** Estimated: the factor instead, once `overloadRun` occasions in a row have had no idle preamble. */
+  overloadCut: f64;
+  overloadRun: f64;
+  fullRun: i32;
 
   restart(): void {
-    this.heldCount = 0;
+    this.heldCount = this.fullRun = 0;
     if (this.kind != Kind.Fixed) this.pass = 1;
   }
 
@@ -108,7 +112,10 @@ export class Barring {
 
   @inline observe(idlePreambles: i32): void {
     if (this.kind != Kind.Estimated) return;
-    this.pass = min(1, this.pass * get<f64>(this.corrections, idlePreambles));
+    this.fullRun = idlePreambles > 0 ? 0 : this.fullRun + 1;
+    const factor =
+      <f64>this.fullRun >= this.overloadRun ? this.overloadCut : get<f64>(this.corrections, idlePreambles);
+    this.pass = min(1, this.pass * factor);
   }
 }
 
@@ -121,6 +128,8 @@ export function createBarring(
   longestWait: f64,
   load: f64,
   corrections: usize,
+  overloadCut: f64,
+  overloadRun: f64,
 ): usize {
   const barring = create<Barring>();
   barring.kind = kind;
@@ -131,6 +140,8 @@ export function createBarring(
   barring.longestWait = longestWait;
   barring.load = load;
   barring.corrections = corrections;
+  barring.overloadCut = overloadCut;
+  barring.overloadRun = overloadRun;
   return changetype<usize>(barring);
 }
 

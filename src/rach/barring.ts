@@ -42,8 +42,8 @@ export const barringKey = key(
       kind("ideal", "Lets `load` devices pass on average, knowing how many are ready", { load }),
       kind("estimated", "Aims at `load` senders, from the idle preambles alone", {
         load,
-        gain: real(0.1, [0.001, 1], "Share of the error in the load that is corrected at each occasion"),
-        overloadCut: real(0.1, [0.001, 1], "Factor on the chance of passing when no preamble is idle"),
+        gain: real(0.06, [0.001, 1], "Share of the error in the load that is corrected at each occasion"),
+        overloadCut: real(0.1, [0.001, 1], "Factor on the chance of passing when the idle preambles run out"),
       }),
       kind("custom", "Your own function from what the base station sees to the chance of passing", {
         module: moduleKey<BarringRule>("A JavaScript file whose default export is the function"),
@@ -55,17 +55,32 @@ export const barringKey = key(
 
 export type Barring = z.output<typeof barringKey>;
 
+/** A run of occasions with no idle preamble means overload once it is this unlikely at the wanted load. */
+const OVERLOAD_CHANCE = 1e-4;
+
+export interface Estimator {
+  /** By the number of idle preambles, the factor on the chance of passing. */
+  corrections: Float64Array;
+  overloadCut: number;
+  /** The occasions in a row without an idle preamble after which the factor is `overloadCut`. */
+  overloadRun: number;
+}
+
 /**
- * By the number of idle preambles, the factor by which estimated barring changes the chance of passing.
- * n senders leave about M·e^(−n/M) of M preambles idle, so the count gives n, until none is left.
+ * L senders leave I = M·e^(−L/M) of M preambles idle on average, so (idle − I) / (I·L/M) estimates by what share
+ * the load falls short of L. That is linear in what is seen, so the rule settles at L however few the preambles.
  */
-export function corrections(
+export function estimatorOf(
   { gain, overloadCut }: Extract<Barring, { type: "estimated" }>,
   load: number,
   preambles: number,
-): Float64Array {
-  return Float64Array.from({ length: preambles + 1 }, (_, idle) => {
-    const senders = preambles * log(preambles / Math.max(idle, 0.5));
-    return idle === 0 ? overloadCut : exp(gain * (1 - senders / load));
+): Estimator {
+  const perPreamble = load / preambles;
+  const idleShare = exp(-perPreamble);
+  const corrections = Float64Array.from({ length: preambles + 1 }, (_, idle) => {
+    const shortfall = idle === 0 ? -1 / perPreamble : (idle / preambles / idleShare - 1) / perPreamble;
+    return exp(Math.max(-1, Math.min(1, gain * shortfall)));
   });
+  const overloadRun = log(OVERLOAD_CHANCE) / (preambles * -Math.abs(log(1 - idleShare)));
+  return { corrections, overloadCut, overloadRun };
 }

@@ -1,7 +1,7 @@
 import { equalEdges } from "../radio/layout.ts";
 import { Radio } from "../radio/radio.ts";
 import type { Engine } from "../wasm/engine.ts";
-import { corrections } from "./barring.ts";
+import { estimatorOf } from "./barring.ts";
 import { grantsOf, loadOf } from "./load.ts";
 import type { RachScenario, Scheme } from "./scenario.ts";
 import { TIMELINE_VALUES } from "./timeline.ts";
@@ -53,6 +53,7 @@ function createBarring(engine: Engine, scenario: RachScenario, scheme: Scheme): 
   const { factor, timeS, spread } = barring.type === "fixed" ? barring : { factor: 1, timeS: 0, spread: 0 };
   const meanWait = (1000 * timeS) / occasionMs;
   const load = "load" in barring ? loadOf(scenario, scheme) : 0;
+  const estimator = barring.type === "estimated" ? estimatorOf(barring, load, preambles) : undefined;
   return engine.wasm.createBarring(
     BARRING_KINDS.indexOf(barring.type),
     deviceCount(scenario.traffic),
@@ -60,7 +61,9 @@ function createBarring(engine: Engine, scenario: RachScenario, scheme: Scheme): 
     meanWait * (1 - spread),
     meanWait * (1 + spread),
     load,
-    barring.type === "estimated" ? engine.upload(corrections(barring, load, preambles)) : 0,
+    estimator ? engine.upload(estimator.corrections) : 0,
+    estimator?.overloadCut ?? 1,
+    estimator?.overloadRun ?? 0,
   );
 }
 

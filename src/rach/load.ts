@@ -3,9 +3,9 @@ import { exp, log2 } from "../wasm/math.ts";
 import type { Procedure, RachScenario, Scheme } from "./scenario.ts";
 
 /** Past this share of the greatest throughput, more senders mostly use up each other's transmissions. */
-const NEARLY_FULL = 0.95;
+const NEARLY_FULL = 0.97;
 /** Beams decode several senders of one grant, so each doubling of their number bears more load. Fitted. */
-const LOAD_PER_DOUBLING = 0.08;
+const LOAD_PER_DOUBLING = 0.05;
 const STEPS = 200;
 
 export function grantsOf({ preambles, grantsPerResponse, responseWindowMs }: Procedure): number {

@@ -119,7 +119,7 @@ export const scenarioSchema = z.strictObject({
   schemes: schemesKey(scheme, {
     plain: {},
     acb: { barring: { type: "fixed" } },
-    adaptive: { barring: { type: "estimated" } },
+    adaptive: { barring: { type: "estimated", load: "auto" } },
     beams: { beams: 6 },
   }),
 });
