@@ -6,7 +6,7 @@ import { Receiver } from "../radio/receiver";
 import { drawPoisson } from "../random/distributions";
 import { Stream, seedStream } from "../random/stream";
 
-/** The devices of one episode of Algorithm 1. The caller counts the slots and picks each one's layout. */
+/** The devices of one episode of Algorithm 1. The caller admits them, and picks the layout of each slot. */
 @unmanaged
 export class Episode {
   cell: Cell;
@@ -18,12 +18,17 @@ export class Episode {
   capacity: i32;
   arrived: i32;
   waiting: i32;
+  /** Slots played. */
+  slot: i32;
 
-  /** [arrived], by order of arrival: f32 (distance / radius)^-α, then i32s. `servedSlot` is -1 until it is known. */
+  /** [arrived], by order of arrival: f32 (distance / radius)^-α, i32 direction, i32 slot. */
   pathGain: usize;
   homeDirection: usize;
   arrivalSlot: usize;
-  servedSlot: usize;
+  /** i32[arrived - waiting]: devices, as places in the arrays above, in the order served. */
+  served: usize;
+  /** i32[slot + 1]: how many were served before each slot. */
+  servedBefore: usize;
 
   /** [waiting], in no order: i32 place in the arrays above, f32 power before an attempt's shadowing, i32 direction. */
   device: usize;
@@ -39,7 +44,13 @@ export class Episode {
   backlog: usize;
 }
 
-export function createEpisode(cell: usize, receiver: usize, capacity: i32, backlog: usize): usize {
+export function createEpisode(
+  cell: usize,
+  receiver: usize,
+  capacity: i32,
+  maxSlots: i32,
+  backlog: usize,
+): usize {
   const episode = create<Episode>();
   episode.cell = changetype<Cell>(cell);
   episode.receiver = changetype<Receiver>(receiver);
@@ -50,7 +61,8 @@ export function createEpisode(cell: usize, receiver: usize, capacity: i32, backl
   episode.pathGain = allocateArray<f32>(capacity);
   episode.homeDirection = allocateArray<i32>(capacity);
   episode.arrivalSlot = allocateArray<i32>(capacity);
-  episode.servedSlot = allocateArray<i32>(capacity);
+  episode.served = allocateArray<i32>(capacity);
+  episode.servedBefore = allocateArray<i32>(maxSlots + 1);
   episode.device = allocateArray<i32>(capacity);
   episode.meanPower = allocateArray<f32>(capacity);
   episode.direction = allocateArray<i32>(capacity);
@@ -67,13 +79,13 @@ export function beginEpisode(address: usize, seed: f64, replication: u32, purpos
   seedStream(changetype<usize>(episode.arrivals), seed, replication, purpose);
   seedStream(changetype<usize>(episode.attempts), seed, replication, purpose + 1);
   seedStream(changetype<usize>(episode.choices), seed, replication, purpose + 2);
-  episode.arrived = episode.waiting = 0;
+  episode.arrived = episode.waiting = episode.slot = 0;
   for (let j = 0; j < episode.cell.sectors; j++) set<i32>(episode.backlog, j, 0);
   return episode.arrivals.below(episode.cell.sectors);
 }
 
 /** Adds a Poisson number of devices to a sector, and returns that number. */
-export function admitDevices(address: usize, sector: i32, mean: f64, slot: i32): i32 {
+export function admitDevices(address: usize, sector: i32, mean: f64): i32 {
   const episode = changetype<Episode>(address);
   const count = drawPoisson(changetype<usize>(episode.arrivals), mean);
   const first = episode.arrived;
@@ -84,8 +96,7 @@ export function admitDevices(address: usize, sector: i32, mean: f64, slot: i32):
   const direction = at<i32>(episode.homeDirection, first);
   episode.cell.spread(pathGain, direction, count, sector, episode.arrivals);
   for (let i = 0; i < count; i += LANES) {
-    store4(episode.arrivalSlot, first + i, i32x4.splat(slot));
-    store4(episode.servedSlot, first + i, i32x4.splat(-1));
+    store4(episode.arrivalSlot, first + i, i32x4.splat(episode.slot));
     store4(episode.device, place + i, i32x4.add(i32x4.splat(first + i), i32x4(0, 1, 2, 3)));
     store4(episode.meanPower, place + i, load4(pathGain, i));
     store4(episode.direction, place + i, load4(direction, i));
@@ -97,39 +108,45 @@ export function admitDevices(address: usize, sector: i32, mean: f64, slot: i32):
   return count;
 }
 
-/** One slot: every waiting device sends, and those decoded leave. Returns how many are left. */
-export function contendSlot(address: usize, layout: usize, slot: i32): i32 {
-  const episode = changetype<Episode>(address);
-  const cell = episode.cell;
-  const receiver = episode.receiver;
+/** Takes the `found` devices in `decoded` out of the backlog. */
+function serve(episode: Episode, found: i32): void {
   const device = episode.device;
   const meanPower = episode.meanPower;
   const direction = episode.direction;
   const decoded = episode.decoded;
-  const backlog = episode.backlog;
-  let waiting = episode.waiting;
-  cell.attempt(episode.power, episode.preamble, meanPower, waiting, receiver.preambles, episode.attempts);
-  let found = receiver.decode(
-    changetype<Layout>(layout),
-    episode.power,
-    direction,
-    episode.preamble,
-    waiting,
-    decoded,
-  );
-
+  const served = at<i32>(episode.served, episode.arrived - episode.waiting);
   // From the highest index down, so that the last device, which fills each gap, is never one that was decoded.
-  while (found > 0) {
-    const i = get<i32>(decoded, --found);
-    const sector = cell.sectorOf(get<i32>(direction, i));
-    set<i32>(backlog, sector, get<i32>(backlog, sector) - 1);
-    set<i32>(episode.servedSlot, get<i32>(device, i), slot);
-    waiting--;
-    set<i32>(device, i, get<i32>(device, waiting));
-    set<f32>(meanPower, i, get<f32>(meanPower, waiting));
-    set<i32>(direction, i, get<i32>(direction, waiting));
+  for (let k = found - 1, last = episode.waiting - 1; k >= 0; k--, last--) {
+    const i = get<i32>(decoded, k);
+    set<i32>(served, k, get<i32>(device, i));
+    set<i32>(decoded, k, get<i32>(direction, i));
+    set<i32>(device, i, get<i32>(device, last));
+    set<f32>(meanPower, i, get<f32>(meanPower, last));
+    set<i32>(direction, i, get<i32>(direction, last));
   }
-  return (episode.waiting = waiting);
+  // `decoded` now holds their directions.
+  const backlog = episode.backlog;
+  for (let k = 0; k < found; k++) {
+    const sector = episode.cell.sectorOf(get<i32>(decoded, k));
+    set<i32>(backlog, sector, get<i32>(backlog, sector) - 1);
+  }
+  episode.waiting -= found;
+}
+
+/** One slot: every waiting device sends, and those decoded leave. Returns how many are left. */
+export function contendSlot(address: usize, layout: usize): i32 {
+  const episode = changetype<Episode>(address);
+  const receiver = episode.receiver;
+  const power = episode.power;
+  const preamble = episode.preamble;
+  const count = episode.waiting;
+  episode.cell.attempt(power, preamble, episode.meanPower, count, receiver.preambles, episode.attempts);
+  serve(
+    episode,
+    receiver.decode(changetype<Layout>(layout), power, episode.direction, preamble, count, episode.decoded),
+  );
+  set<i32>(episode.servedBefore, ++episode.slot, episode.arrived - episode.waiting);
+  return episode.waiting;
 }
 
 /** A whole number below `bound`, from the scheme's own stream. */
@@ -144,6 +161,10 @@ export function listDevices(out: usize, address: usize): void {
     set<f64>(out, 4 * i, get<f32>(episode.pathGain, i));
     set<f64>(out, 4 * i + 1, get<f32>(episode.cell.antenna.turns, get<i32>(episode.homeDirection, i)));
     set<f64>(out, 4 * i + 2, get<i32>(episode.arrivalSlot, i));
-    set<f64>(out, 4 * i + 3, get<i32>(episode.servedSlot, i));
+    set<f64>(out, 4 * i + 3, -1);
+  }
+  for (let slot = 0, k = 0; slot < episode.slot; slot++) {
+    for (; k < get<i32>(episode.servedBefore, slot + 1); k++)
+      set<f64>(out, 4 * get<i32>(episode.served, k) + 3, slot);
   }
 }

@@ -18,6 +18,8 @@ export class Cell {
   sectors: i32;
   /** Direction d lies in sector ⌊d / directionsPerSector⌋. */
   directionsPerSector: i32;
+  /** Its reciprocal times 2³², rounded up. */
+  sectorsPerDirection: u64;
   pathLossExponent: f32;
   /** The share of the disc's area that is nearer than the least distance. */
   nearShare: f32;
@@ -42,9 +44,9 @@ export class Cell {
     const slope = f32x4.splat(-this.pathLossExponent / 2);
     for (let i = 0; i < count; i += LANES) {
       store4(direction, i, i32x4.add(first, random.below4(choices)));
-      const areaShare = f32x4.pmax(random.uniform4(), nearShare);
-      store4(power, i, Lanes.exp2(f32x4.mul(slope, Lanes.log2(areaShare))));
+      store4(power, i, Lanes.log2(f32x4.pmax(random.uniform4(), nearShare)));
     }
+    for (let i = 0; i < count; i += LANES) store4(power, i, Lanes.exp2(f32x4.mul(slope, load4(power, i))));
   }
 
   /** The second half of `place`. */
@@ -59,26 +61,29 @@ export class Cell {
 
   /**
    * One attempt of each device: writes `power`: f32[count], shadowed, and `preamble`: i32[count], in whole vectors.
-   * Random bits times the number of preambles give both: the high half picks one, and the low half is still uniform.
+   * One uniform fraction times the number of preambles gives both: its whole part picks one, and the rest is still uniform.
    */
   attempt(power: usize, preamble: usize, meanPower: usize, count: i32, preambles: i32, random: Stream): void {
     const table = this.attemptShadowing;
     const choices = i32x4.splat(preambles);
     for (let i = 0; i < count; i += LANES) {
       const bits = random.bits4();
-      const low = i64x2.extmul_low_i32x4_u(bits, choices);
-      const high = i64x2.extmul_high_i32x4_u(bits, choices);
-      store4(preamble, i, i32x4.shuffle(low, high, 1, 3, 5, 7));
+      store4(preamble, i, wholePart(bits, choices));
       let sent = load4(meanPower, i);
-      if (table) sent = f32x4.mul(sent, Shadowing.ratios(table, i32x4.shuffle(low, high, 0, 2, 4, 6)));
+      if (table) sent = f32x4.mul(sent, Shadowing.ratios(table, i32x4.mul(bits, choices)));
       store4(power, i, sent);
     }
   }
 
 
   @inline sectorOf(direction: i32): i32 {
-    return <u32>direction / <u32>this.directionsPerSector;
+    return <i32>((<u64>direction * this.sectorsPerDirection) >> 32);
   }
+}
+
+/** ⌊u · bound⌋ for the fraction u = bits / 2³², cut to 22 bits so that a bound of 1024 fits. */
+function wholePart(bits: v128, bounds: v128): v128 {
+  return i32x4.shr_u(i32x4.mul(i32x4.shr_u(bits, 10), bounds), 22);
 }
 
 function shadow(power: usize, count: i32, table: usize, random: Stream): void {
@@ -100,6 +105,7 @@ export function createCell(
   const cell = create<Cell>();
   cell.sectors = sectors;
   cell.directionsPerSector = (DIRECTIONS + sectors - 1) / sectors;
+  cell.sectorsPerDirection = ((<u64>1) << 32) / cell.directionsPerSector + 1;
   cell.pathLossExponent = pathLossExponent;
   cell.nearShare = nearShare;
   if (fixedShadowingDb > 0) cell.fixedShadowing = tabulateShadowing(fixedShadowingDb);

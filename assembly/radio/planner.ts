@@ -4,35 +4,42 @@
 // A span scores Σ nⱼ uⱼ / (Σ nⱼ lⱼ + slack): lⱼ is the mean over sector j of g^(2/α), the share of its devices
 // that can drown a signal in this beam, and uⱼ counts only the part of that inside the span.
 import { Lanes } from "../math/elementary";
-import { LANES, at, get, load4, mulAdd4, padded, set, splat4, store4, sum4 } from "../math/lanes";
+import { LANES, at, get, load4, mulAdd4, padded, set, splat4, store4, sum4, within4 } from "../math/lanes";
 import { allocateArray, create, mark, rewind } from "../memory";
 import { elementsForWidth, fillArrayFactor } from "./array-factor";
-import { Cell } from "./cell";
+import { Cell, cellAntenna } from "./cell";
 import { Layout, createLayout } from "./layout";
 import { OCTAVES_PER_DB, normalQuantile4 } from "./shadowing";
 
 /** Samples of a pattern over half a turn, which is its period. */
 const SAMPLES = 1024;
+/** Beams in all the layouts that a planner keeps. */
+const KEPT_BEAMS = 512;
 const IMPOSSIBLE: f32 = -1e30;
 
 
 @unmanaged
 export class Planner {
   cell: Cell;
-  layout: Layout;
+  beams: i32;
+  /** f64[beams]: the plan in hand. */
+  edgesDeg: usize;
+  /** Layout[kept], by a hash of their edges. Plans recur, and a layout keeps the gains it has worked out. */
+  layouts: usize;
+  kept: i32;
   points: i32;
   slack: f32;
-  /** f32[end 1..points][start / 4, below end][sector][u, l][start % 4]. */
+  /** f32[tile][sector][u, l][lane]. A tile is the spans from one start to four ends; see `tileOf`. */
   shares: usize;
   /** f32[sectors]: the backlog, from the busiest sector on. */
   load: usize;
-  /** f32[end][stride], by start. */
+  /** f32[tile][lane]. */
   scores: usize;
   /** f32[beams][stride]: the best total of that many spans, by the point at which they end. */
   best: usize;
   stride: i32;
 
-  /** Steers `layout` for `backlog`: i32[sectors], and returns it. */
+  /** The layout for `backlog`: i32[sectors], good until the next plan. */
   plan(backlog: usize): Layout {
     const sectors = this.cell.sectors;
     let busiest = 0;
@@ -40,56 +47,87 @@ export class Planner {
     for (let j = 0; j < sectors; j++) set<f32>(this.load, j, <f32>get<i32>(backlog, (busiest + j) % sectors));
     this.scoreSpans();
     this.chooseEdges((360.0 * busiest) / sectors);
-    this.layout.steer();
-    return this.layout;
+    return this.layoutOfPlan();
+  }
+
+  private layoutOfPlan(): Layout {
+    let hash: u32 = 0;
+    for (let b = 0; b < this.beams; b++) hash = (hash + <u32>get<f64>(this.edgesDeg, b)) * 0x9e3779b1;
+    const layout = changetype<Layout>(get<usize>(this.layouts, <i32>((<u64>hash * this.kept) >> 32)));
+    let same = true;
+    for (let b = 0; b < this.beams; b++) {
+      same = same && get<f64>(layout.edgesDeg, b) == get<f64>(this.edgesDeg, b);
+      set<f64>(layout.edgesDeg, b, get<f64>(this.edgesDeg, b));
+    }
+    if (!same) layout.steer();
+    return layout;
   }
 
   private scoreSpans(): void {
     const sectors = this.cell.sectors;
     const load = this.load;
+    const scores = this.scores;
+    const slack = f32x4.splat(this.slack);
+    const tileBytes = sectors * 2 * sizeof<v128>();
     let shares = this.shares;
-    for (let end = 1; end <= this.points; end++) {
-      const scores = at<f32>(this.scores, end * this.stride);
-      for (let start = 0; start < end; start += LANES) {
-        let useful = f32x4.splat(0);
-        let heard = f32x4.splat(this.slack);
-        for (let j = 0; j < sectors; j++, shares += 2 * sizeof<v128>()) {
-          useful = mulAdd4(splat4(load, j), load4(shares, 0), useful);
-          heard = mulAdd4(splat4(load, j), load4(shares, LANES), heard);
-        }
-        store4(scores, start, f32x4.div(useful, heard));
+    // Tiles come in fours, and two at a time share the loads of the backlog.
+    for (let tile = 0, tiles = tileCount(this.points); tile < tiles; tile += 2, shares += tileBytes) {
+      let useful = f32x4.splat(0);
+      let heard = slack;
+      let nextUseful = useful;
+      let nextHeard = slack;
+      for (let j = 0; j < sectors; j++, shares += 2 * sizeof<v128>()) {
+        const n = splat4(load, j);
+        useful = mulAdd4(n, v128.load(shares), useful);
+        heard = mulAdd4(n, v128.load(shares, 16), heard);
+        nextUseful = mulAdd4(n, v128.load(shares + tileBytes), nextUseful);
+        nextHeard = mulAdd4(n, v128.load(shares + tileBytes, 16), nextHeard);
       }
-      store4(scores, end, f32x4.splat(IMPOSSIBLE));
+      store4(scores, tile * LANES, f32x4.div(useful, heard));
+      store4(scores, (tile + 1) * LANES, f32x4.div(nextUseful, nextHeard));
+    }
+    // A span cannot end at or before its start.
+    for (let start = 0; start < this.points; start++) {
+      const tile = LANES * tileOf(start, start + 1);
+      const backwards = within4(0, start % LANES);
+      store4(scores, tile, v128.bitselect(f32x4.splat(IMPOSSIBLE), load4(scores, tile), backwards));
     }
   }
 
-  /** Dynamic programming over the number of spans, then back from the full circle. */
+  /** Dynamic programming over the number of spans, then back from the full circle. Lanes are ends. */
   private chooseEdges(firstEdgeDeg: f64): void {
-    const beams = this.layout.beams;
+    const beams = this.beams;
     const stride = this.stride;
     for (let spans = 1; spans < beams; spans++) {
       const before = at<f32>(this.best, (spans - 1) * stride);
-      for (let end = spans; end <= this.points - beams + spans; end++) {
-        const scores = at<f32>(this.scores, end * stride);
+      const firstStart = (spans - 1) & -LANES;
+      for (let end = firstStart + 1; end <= this.points - beams + spans; end += LANES) {
         let top = f32x4.splat(IMPOSSIBLE);
-        for (let start = (spans - 1) & -LANES; start < end; start += LANES) {
-          top = f32x4.pmax(top, f32x4.add(load4(before, start), load4(scores, start)));
+        let scores = at<v128>(this.scores, tileOf(firstStart, end));
+        // The first span starts at point 0.
+        const last = at<f32>(before, spans == 1 ? 0 : end - 1);
+        for (let from = at<f32>(before, firstStart); from <= last; from += 16, scores += 64) {
+          const a = f32x4.add(v128.load32_splat(from, 0), v128.load(scores, 0));
+          const b = f32x4.add(v128.load32_splat(from, 4), v128.load(scores, 16));
+          const c = f32x4.add(v128.load32_splat(from, 8), v128.load(scores, 32));
+          const d = f32x4.add(v128.load32_splat(from, 12), v128.load(scores, 48));
+          top = f32x4.pmax(top, f32x4.pmax(f32x4.pmax(a, b), f32x4.pmax(c, d)));
         }
-        top = f32x4.pmax(top, f32x4.shuffle(top, top, 2, 3, 0, 1));
-        top = f32x4.pmax(top, f32x4.shuffle(top, top, 1, 0, 3, 2));
-        set<f32>(before, stride + end, f32x4.extract_lane(top, 0));
+        store4(before, stride + end, top);
       }
     }
     for (let beam = beams - 1, end = this.points; beam >= 0; beam--) {
       let chosen = beam;
       let top = IMPOSSIBLE;
+      const scores = at<f32>(this.scores, LANES * tileOf(0, end) + laneOf(end));
       for (let start = beam; start < end; start++) {
-        const total =
-          get<f32>(this.best, beam * stride + start) + get<f32>(this.scores, end * stride + start);
-        chosen = select(start, chosen, total > top);
-        top = select(total, top, total > top);
+        const total = get<f32>(this.best, beam * stride + start) + get<f32>(scores, LANES * start);
+        if (total > top) {
+          top = total;
+          chosen = start;
+        }
       }
-      set<f64>(this.layout.edgesDeg, beam, firstEdgeDeg + (360.0 * chosen) / this.points);
+      set<f64>(this.edgesDeg, beam, firstEdgeDeg + (360.0 * chosen) / this.points);
       end = chosen;
     }
   }
@@ -118,10 +156,18 @@ function integralTo(integral: usize, turns: f64): f64 {
   return periods * get<f32>(integral, SAMPLES) + below + (position - i) * (get<f32>(integral, i + 1) - below);
 }
 
-/** The vectors of four starts that come before those of `end`. */
-function vectorsBefore(end: i32): i32 {
-  const groups = (end - 1) / LANES;
-  return (groups + 1) * (2 * groups + ((end - 1) % LANES));
+/** Ends 1-4 have a tile for each of starts 0-3, then ends 5-8 one for each of starts 0-7, and so on. */
+function tileOf(start: i32, end: i32): i32 {
+  const group = (end - 1) >> 2;
+  return 2 * group * (group + 1) + start;
+}
+
+function laneOf(end: i32): i32 {
+  return (end - 1) & 3;
+}
+
+function tileCount(points: i32): i32 {
+  return tileOf(0, padded(points) + 1);
 }
 
 function tabulateShares(planner: Planner): void {
@@ -136,7 +182,7 @@ function tabulateShares(planner: Planner): void {
     if (elements != integrated) integratePattern(integral, cell, (integrated = elements));
     for (let start = 0; start + width <= points; start++) {
       const centre = <f64>start / points + half;
-      const vector = vectorsBefore(start + width) + start / LANES;
+      const tile = tileOf(start, start + width);
       // Sector 0 straddles point 0, so it comes round again as sector `sectors`.
       for (let j = 0; j <= sectors; j++) {
         const from = max(<f64>j - 0.5, 0) / sectors - centre;
@@ -145,7 +191,7 @@ function tabulateShares(planner: Planner): void {
         const whole = integralTo(integral, to) - integralTo(integral, from);
         const entry = at<f32>(
           planner.shares,
-          (vector * sectors + (j % sectors)) * 2 * LANES + (start % LANES),
+          (tile * sectors + (j % sectors)) * 2 * LANES + laneOf(start + width),
         );
         set<f32>(entry, 0, get<f32>(entry, 0) + <f32>(max(inside, 0) * sectors));
         set<f32>(entry, LANES, get<f32>(entry, LANES) + <f32>(whole * sectors));
@@ -159,13 +205,18 @@ function tabulateShares(planner: Planner): void {
 export function createPlanner(cell: usize, beams: i32, points: i32, slack: f32): usize {
   const planner = create<Planner>();
   planner.cell = changetype<Cell>(cell);
-  planner.layout = changetype<Layout>(createLayout(changetype<usize>(planner.cell.antenna), beams));
+  planner.beams = beams;
+  planner.edgesDeg = allocateArray<f64>(beams);
+  planner.kept = KEPT_BEAMS / max(beams, 8);
+  planner.layouts = allocateArray<usize>(planner.kept);
+  for (let i = 0; i < planner.kept; i++)
+    set<usize>(planner.layouts, i, createLayout(cellAntenna(cell), beams));
   planner.points = points;
   planner.slack = slack;
   planner.stride = padded(points + LANES);
-  planner.shares = allocateArray<f32>(vectorsBefore(points + 1), planner.cell.sectors * 2 * LANES);
+  planner.shares = allocateArray<f32>(tileCount(points), planner.cell.sectors * 2 * LANES);
   planner.load = allocateArray<f32>(planner.cell.sectors);
-  planner.scores = allocateArray<f32>(points + 1, planner.stride);
+  planner.scores = allocateArray<f32>(tileCount(points), LANES);
   planner.best = allocateArray<f32>(beams, planner.stride);
   for (let i = 1; i < beams * planner.stride; i++) set<f32>(planner.best, i, IMPOSSIBLE);
   tabulateShares(planner);

@@ -1,10 +1,11 @@
-import { LANES, at, get, load4, mulAdd4, set, splat4, store4 } from "../math/lanes";
+import { get, set } from "../math/lanes";
 import { allocate, create, mark, reserve, rewind } from "../memory";
+import { Senders, WORD, listHeard, sumPowers } from "./contention";
 import { Layout } from "./layout";
 
 /**
  * Decodes a sender when S > sinr · (I + noise), I being every other sender of its preamble at the same beam.
- * With T = S + I that is S · (1 + 1/sinr) > T + noise, which takes no difference of large powers.
+ * With T = S + I + noise that is (1 + 1/sinr) · S > T, which takes no difference of large powers.
  */
 @unmanaged
 export class Receiver {
@@ -15,150 +16,84 @@ export class Receiver {
   noise: f32;
   anyBeam: bool;
   cancellation: bool;
+  senders: Senders;
 
   /**
    * Reads `power`: f32[count] at unit gain, `direction`: i32[count] and `preamble`: i32[count].
    * Writes the indices of the decoded senders, rising, to `decoded`: i32[count], and returns how many there are.
-   * It borrows scratch space from the arena, so the memory may grow.
+   * The three inputs get up to four entries of padding. It borrows scratch space from the arena, so the memory may grow.
    */
   decode(layout: Layout, power: usize, direction: usize, preamble: usize, count: i32, decoded: usize): i32 {
     layout.cover(direction, count);
+    const senders = this.senders;
+    senders.power = power;
+    senders.direction = direction;
+    senders.preamble = preamble;
+    senders.count = count;
     const start = mark();
-    const totals = reserve(<f64>(this.preambles * layout.stride * sizeof<f32>()));
-    let found = decodeOnce(this, layout, totals, power, direction, preamble, count, decoded);
-    if (this.cancellation && found > 0 && found < count) {
-      found = cancel(this, layout, totals, power, direction, preamble, count, decoded, found);
-    }
+    const totals = (reserve(<f64>((this.preambles + 4) * layout.rowBytes)) + 16) & -32;
+    let found = this.decodeOnce(layout, totals, decoded);
+    if (this.cancellation && found > 0 && found < count) found = this.cancel(layout, totals, decoded, found);
     rewind(start);
     return found;
   }
-}
 
-/** Sums the power on each preamble at each beam into `totals`: f32[preambles][stride]. Lanes are beams. */
-function sumPowers(
-  totals: usize,
-  gains: usize,
-  stride: i32,
-  power: usize,
-  direction: usize,
-  preamble: usize,
-  count: i32,
-): void {
-  for (let i = 0; i < count; i++) {
-    const sent = splat4(power, i);
-    const row = at<f32>(gains, get<i32>(direction, i) * stride);
-    const total = at<f32>(totals, get<i32>(preamble, i) * stride);
-    store4(total, 0, mulAdd4(sent, load4(row, 0), load4(total, 0)));
-    if (stride > LANES) store4(total, LANES, mulAdd4(sent, load4(row, LANES), load4(total, LANES)));
-    for (let b = 2 * LANES; b < stride; b += LANES)
-      store4(total, b, mulAdd4(sent, load4(row, b), load4(total, b)));
+  private decodeOnce(layout: Layout, totals: usize, decoded: usize): i32 {
+    this.senders.pad();
+    sumPowers(totals, this.preambles, this.noise, layout, this.senders);
+    return listHeard(decoded, totals, this.margin, this.anyBeam, layout, this.senders);
   }
-}
 
-function decodeOnce(
-  receiver: Receiver,
-  layout: Layout,
-  totals: usize,
-  power: usize,
-  direction: usize,
-  preamble: usize,
-  count: i32,
-  decoded: usize,
-): i32 {
-  const stride = layout.stride;
-  const gains = layout.gains;
-  const noise = f32x4.splat(receiver.noise);
-  if (2 * count < receiver.preambles) {
-    for (let i = 0; i < count; i++) {
-      for (let b = 0; b < stride; b += LANES) store4(totals, get<i32>(preamble, i) * stride + b, noise);
-    }
-  } else {
-    for (let i = 0, end = receiver.preambles * stride; i < end; i += LANES) store4(totals, i, noise);
-  }
-  if (stride == 2 * LANES)
-    inline.always(sumPowers(totals, gains, 2 * LANES, power, direction, preamble, count));
-  else sumPowers(totals, gains, stride, power, direction, preamble, count);
+  /**
+   * Removes the `found` senders in `decoded` and decodes again, until nothing new succeeds. Totals are summed
+   * afresh from those left, since subtracting a strong signal would leave its rounding error behind.
+   */
+  private cancel(layout: Layout, totals: usize, decoded: usize, found: i32): i32 {
+    const senders = this.senders;
+    const count = senders.count;
+    const original = reserve(<f64>count * 4);
+    const power = reserve(<f64>count * 4);
+    const direction = reserve(<f64>count * 4);
+    const preamble = reserve(<f64>count * 4);
+    const done = allocate(<f64>count);
+    const lastSuccess = allocate(<f64>this.preambles * 4);
+    for (let i = 0; i < count; i++) set<i32>(original, i, i);
 
-  // Outcomes are too random to predict, so every index is written, and kept only on success.
-  const margin = receiver.margin;
-  let found = 0;
-  if (receiver.anyBeam) {
-    for (let i = 0; i < count; i++) {
-      const sent = f32x4.splat(margin * get<f32>(power, i));
-      const row = at<f32>(gains, get<i32>(direction, i) * stride);
-      const total = at<f32>(totals, get<i32>(preamble, i) * stride);
-      let heard = i32x4.splat(0);
-      for (let b = 0; b < stride; b += LANES) {
-        heard = v128.or(heard, f32x4.gt(f32x4.mul(sent, load4(row, b)), load4(total, b)));
+    for (let round = 1; found > 0; round++) {
+      for (let k = 0; k < found; k++) {
+        const i = get<i32>(decoded, k);
+        const id = get<i32>(original, i);
+        set<i32>(lastSuccess, get<i32>(senders.preamble, i), round);
+        set<u8>(done, id, 1);
       }
-      set<i32>(decoded, found, i);
-      found += <i32>v128.any_true(heard);
+      // Only a preamble that has just lost a sender can yield another.
+      let kept = 0;
+      for (let first = 0; first < senders.count; first += WORD) {
+        let keep: u64 = 0;
+        for (let i = first, end = min(first + WORD, senders.count); i < end; i++) {
+          const open = get<i32>(lastSuccess, get<i32>(senders.preamble, i)) == round;
+          keep |= (<u64>(<u8>open > get<u8>(done, get<i32>(original, i)))) << i;
+        }
+        for (; keep != 0; keep &= keep - 1, kept++) {
+          const i = first + <i32>ctz(keep);
+          set<i32>(original, kept, get<i32>(original, i));
+          set<f32>(power, kept, get<f32>(senders.power, i));
+          set<i32>(direction, kept, get<i32>(senders.direction, i));
+          set<i32>(preamble, kept, get<i32>(senders.preamble, i));
+        }
+      }
+      senders.power = power;
+      senders.direction = direction;
+      senders.preamble = preamble;
+      senders.count = kept;
+      found = this.decodeOnce(layout, totals, decoded);
+    }
+    for (let first = 0; first < count; first += 16) {
+      let bits = i8x16.bitmask(i8x16.neg(v128.load(done + first)));
+      for (; bits != 0; bits &= bits - 1) set<i32>(decoded, found++, first + ctz(bits));
     }
     return found;
   }
-  const serving = layout.serving;
-  for (let i = 0; i < count; i++) {
-    const d = get<i32>(direction, i);
-    const beam = <i32>get<u8>(serving, d);
-    const signal = margin * get<f32>(power, i) * get<f32>(gains, d * stride + beam);
-    set<i32>(decoded, found, i);
-    found += <i32>(signal > get<f32>(totals, get<i32>(preamble, i) * stride + beam));
-  }
-  return found;
-}
-
-/**
- * Removes the `found` senders in `decoded` and decodes again, until nothing new succeeds. Totals are summed
- * afresh from those left, since subtracting a strong signal would leave its rounding error behind.
- */
-function cancel(
-  receiver: Receiver,
-  layout: Layout,
-  totals: usize,
-  power: usize,
-  direction: usize,
-  preamble: usize,
-  count: i32,
-  decoded: usize,
-  found: i32,
-): i32 {
-  const bytes = <f64>count * 4;
-  const sender = reserve(bytes);
-  const leftPower = reserve(bytes);
-  const leftDirection = reserve(bytes);
-  const leftPreamble = reserve(bytes);
-  const done = allocate(<f64>count);
-  const lastSuccess = allocate(<f64>receiver.preambles * 4);
-  for (let i = 0; i < count; i++) set<i32>(sender, i, i);
-
-  for (let round = 1, left = count; found > 0; round++) {
-    for (let k = 0; k < found; k++) {
-      const i = get<i32>(decoded, k);
-      set<u8>(done, get<i32>(sender, i), 1);
-      set<i32>(lastSuccess, get<i32>(preamble, i), round);
-    }
-    // Only a preamble that has just lost a sender can yield another.
-    let kept = 0;
-    for (let i = 0; i < left; i++) {
-      const id = get<i32>(sender, i);
-      const chosen = get<i32>(preamble, i);
-      set<i32>(sender, kept, id);
-      set<f32>(leftPower, kept, get<f32>(power, i));
-      set<i32>(leftDirection, kept, get<i32>(direction, i));
-      set<i32>(leftPreamble, kept, chosen);
-      kept += (<i32>(get<i32>(lastSuccess, chosen) == round)) & (get<u8>(done, id) ^ 1);
-    }
-    left = kept;
-    power = leftPower;
-    direction = leftDirection;
-    preamble = leftPreamble;
-    found = decodeOnce(receiver, layout, totals, power, direction, preamble, left, decoded);
-  }
-  for (let i = 0; i < count; i++) {
-    set<i32>(decoded, found, i);
-    found += get<u8>(done, i);
-  }
-  return found;
 }
 
 /** `sinr` and `noise` are linear. */
@@ -175,5 +110,6 @@ export function createReceiver(
   receiver.noise = noise;
   receiver.anyBeam = anyBeam;
   receiver.cancellation = cancellation;
+  receiver.senders = create<Senders>();
   return changetype<usize>(receiver);
 }

@@ -65,6 +65,7 @@ export class Episode {
       this.radio.cell,
       this.radio.receiver,
       capacity,
+      setting.maxSlots,
       this.backlogAddress,
     );
   }
@@ -84,7 +85,8 @@ export class Episode {
   /** Plays a slot with a layout of `radio`, and admits the next slot's arrivals. Returns how many senders failed. */
   step(layout: number): number {
     const { traffic, stopBacklog, maxSlots } = this.setting;
-    const failed = this.engine.wasm.contendSlot(this.address, layout, this.slot++);
+    const failed = this.engine.wasm.contendSlot(this.address, layout);
+    this.slot++;
     this.waiting = failed;
     this.failures += failed;
     if (this.slot < traffic.arrivalSlots) this.admit();
@@ -149,7 +151,7 @@ export class Episode {
     const first = (whole % sectors) + sectors;
     for (let j = 0; j < sectors; j++) {
       const mean = (1 - part) * rates[j] + part * rates[(j + sectors - 1) % sectors];
-      const count = this.engine.wasm.admitDevices(this.address, (first + j) % sectors, mean, slot);
+      const count = this.engine.wasm.admitDevices(this.address, (first + j) % sectors, mean);
       this.arrived += count;
       this.waiting += count;
     }

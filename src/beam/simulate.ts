@@ -30,7 +30,7 @@ export async function playEpisodes(
       meanDelaySlots[played] = episode.meanDelaySlots;
       unservedShare[played] = episode.waiting / episode.arrived;
       truncatedShare[played] = Number(episode.truncated);
-      engine.wasm.tallyDelays(delaySums, episode.address, episode.slot);
+      engine.wasm.tallyDelays(delaySums, episode.address);
       longest = Math.max(longest, episode.slot);
       arrived += episode.arrived;
       if (++played === count) return;

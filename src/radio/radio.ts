@@ -58,8 +58,7 @@ export class Radio {
   /** Moves the edges of a layout. Their number must stay the same. */
   steer(layout: number, edgesDeg: ArrayLike<number>): void {
     const edges = this.edges(layout);
-    // A new layout holds zeros, which only a lone beam could take for its edges.
-    if (edges.length > 1 && edges.every((edge, i) => edge === edgesDeg[i])) return;
+    if (edges.every((edge, i) => edge === edgesDeg[i])) return;
     edges.set(edgesDeg);
     this.engine.wasm.steerLayout(layout);
   }
