@@ -5,6 +5,8 @@ export interface Axis {
   label: string;
   log?: boolean;
   domain?: [number, number];
+  /** Names for the positions 0, 1, 2... of an axis that is not numeric. */
+  categories?: string[];
 }
 
 interface Series {
