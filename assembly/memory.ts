@@ -8,20 +8,24 @@ const PAGE_BITS = 16;
 let top: usize = (__heap_base + 15) & ~15;
 
 /**
- * A 16-byte-aligned block with arbitrary contents. One spare vector follows it, so a vector
+ * A 16-byte-aligned block with arbitrary contents. A spare vector of zeros follows it, so a vector
  * load or store that starts inside the block is always safe. Sizes are f64 so that products cannot wrap.
  */
 export function reserve(bytes: f64): usize {
   const start = top;
-  if (!(bytes >= 0 && <f64>start + bytes + 32 <= LIMIT_BYTES)) abort("out of memory");
+  if (!(bytes >= 0 && <f64>start + bytes + 32 <= LIMIT_BYTES))
+    abort("the job needs more than the 2 GiB that the engine can address");
   const end = (start + <usize>bytes + 31) & ~15;
   const missingPages = <i32>((end + 0xffff) >> PAGE_BITS) - memory.size();
-  if (missingPages > 0 && memory.grow(missingPages) < 0) abort("out of memory");
+  if (missingPages > 0 && memory.grow(missingPages) < 0)
+    abort("the system has no more memory for the engine");
+  v128.store(max(start, end - 32), i32x4.splat(0));
+  v128.store(end - 16, i32x4.splat(0));
   top = end;
   return start;
 }
 
-/** As `reserve`, with the block and its padding set to zero. */
+/** As `reserve`, with the block set to zero. */
 export function allocate(bytes: f64): usize {
   const start = reserve(bytes);
   memory.fill(start, 0, top - start);

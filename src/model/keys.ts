@@ -50,11 +50,11 @@ export function flag(value: boolean, description: string): z.ZodDefault<z.ZodBoo
 }
 
 /** A key whose default is derived from other keys. It is saved as "auto", and rows give the value used. */
-export function auto<T extends z.ZodNumber>(
-  type: T,
+export function auto(
+  type: z.ZodNumber,
   description: string,
   unit?: string,
-): z.ZodType<number | "auto", number | "auto" | undefined> {
+): z.ZodDefault<z.ZodUnion<readonly [z.ZodNumber, z.ZodLiteral<"auto">]>> {
   return key(z.union([type, z.literal("auto")]).default("auto"), description, { unit });
 }
 

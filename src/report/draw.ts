@@ -55,7 +55,8 @@ export function drawFigure(
   figure: Figure,
   { document, width = 640, height, titled }: Canvas,
 ): SVGSVGElement & Plot.Plot {
-  const [marginLeft, marginRight] = [62, 22];
+  const marginLeft = Math.max(62, ...(figure.y.categories ?? []).map((name) => 16 + 7 * name.length));
+  const marginRight = 22;
   const legend = layOutLegend(figure, width - marginLeft);
   const legendHeight = legend.length > 0 ? (legend.at(-1)!.line + 1) * LINE_HEIGHT : 0;
   const marginTop = 14 + legendHeight + (titled ? 24 : 0);

@@ -27,7 +27,8 @@ export function formatEstimate(estimate: Estimate | undefined, scale = 1, signed
     Math.abs((end ?? estimate.mean!) * scale - mean),
   );
   const spread = Math.max(below, above) > 1e-9 ? Math.max(below, above) : 0;
-  const show = (value: number): string => value.toFixed(decimalsFor(mean, spread));
+  const whole = [mean, below, above].every(Number.isInteger);
+  const show = (value: number): string => value.toFixed(whole ? 0 : decimalsFor(mean, spread));
   const centre = `${signed && mean > 0 ? "+" : ""}${show(mean)}`;
   if (spread === 0) return centre;
   return Math.abs(above - below) < 0.1 * spread

@@ -5,7 +5,7 @@ import { DASH, colourOf, seriesOf } from "./marks.ts";
 
 export const LINE_HEIGHT = 17;
 const KEY_WIDTH = 24;
-const LETTER_WIDTH = 6.6;
+const LETTER_WIDTH = 7;
 
 interface Entry {
   series: string;

@@ -55,21 +55,24 @@ export function call<K extends KernelName>(
 ): ReturnType<Exports[K]> {
   const engine = sharedEngine();
   const { wasm } = engine;
-  const given: unknown[] = args;
+  const values: unknown[] = args.slice();
   try {
-    const values = given.map((arg) => {
-      if (typeof arg !== "object") return arg;
-      if (!(arg instanceof Marked)) return engine.upload(arg as NumberArray);
-      const address = arg.copyIn ? engine.upload(arg.array) : wasm.allocate(arg.array.byteLength);
-      arg.check?.(wasm, address);
-      return address;
-    });
+    for (let i = 0; i < args.length; i++) {
+      const arg = values[i];
+      if (typeof arg !== "object") continue;
+      if (arg instanceof Marked) {
+        const address = arg.copyIn ? engine.upload(arg.array) : wasm.allocate(arg.array.byteLength);
+        arg.check?.(wasm, address);
+        values[i] = address;
+      } else {
+        values[i] = engine.upload(arg as NumberArray);
+      }
+    }
     const result = (wasm[name] as (...values: unknown[]) => ReturnType<Exports[K]>)(...values);
-    given.forEach((arg, i) => {
-      if (!(arg instanceof Marked && arg.copyOut)) return;
-      const type = arg.array.constructor as Uint8ArrayConstructor;
-      arg.array.set(engine.view(type, values[i] as number, arg.array.length));
-    });
+    for (let i = 0; i < args.length; i++) {
+      const arg: unknown = args[i];
+      if (arg instanceof Marked && arg.copyOut) engine.download(values[i] as number, arg.array);
+    }
     return result;
   } finally {
     wasm.rewind(engine.start);

@@ -25,6 +25,7 @@ export class Engine {
   readonly wasm: Exports;
   /** The arena's position when empty. */
   readonly start: number;
+  private cached = { buffer: new ArrayBuffer(0), floats: new Float32Array(0), integers: new Int32Array(0) };
 
   constructor() {
     const { instance } = instantiateSync((compiled ??= compile()));
@@ -34,14 +35,30 @@ export class Engine {
 
   /** A window on the module's memory. Any later allocation may detach it: take it again, or `slice` it. */
   view<T extends NumberArray>(type: ArrayType<T>, address: number, length: number): T {
-    return new type(this.wasm.memory.buffer, address, length);
+    return new type(this.heap().buffer, address, length);
   }
 
   /** Copies an array into a new, zero-padded block and returns its address. */
   upload(array: NumberArray): number {
-    const address = this.wasm.allocate(array.byteLength);
-    this.view(array.constructor as ArrayType<NumberArray>, address, array.length).set(array);
+    const address = this.wasm.reserve(array.byteLength);
+    if (array instanceof Float32Array) this.heap().floats.set(array, address >> 2);
+    else if (array instanceof Int32Array) this.heap().integers.set(array, address >> 2);
+    else this.view(array.constructor as ArrayType<NumberArray>, address, array.length).set(array);
     return address;
+  }
+
+  /** Fills an array from the module's memory. */
+  download(address: number, array: NumberArray): void {
+    array.set(this.view(array.constructor as ArrayType<NumberArray>, address, array.length));
+  }
+
+  /** Making a view costs as much as a small kernel, so the usual ones are kept until growth empties them. */
+  private heap(): Engine["cached"] {
+    if (this.cached.floats.length === 0) {
+      const { buffer } = this.wasm.memory;
+      this.cached = { buffer, floats: new Float32Array(buffer), integers: new Int32Array(buffer) };
+    }
+    return this.cached;
   }
 }
 
