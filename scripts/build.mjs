@@ -40,7 +40,7 @@ const steps = {
     run: () =>
       build({
         ...bundle,
-        entryPoints: { rachlab: "src/cli/main.ts" },
+        entryPoints: { rachlab: "src/cli/main.ts", worker: "src/node/worker.ts" },
         platform: "node",
         mainFields: ["module", "main"],
         external: ["@tensorflow/*", "@observablehq/plot", "linkedom", "workerpool", "proper-lockfile"],

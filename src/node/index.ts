@@ -1,1 +1,2 @@
 export { loadScenario } from "./scenario.ts";
+export { withWorkers } from "./workers.ts";

@@ -4,10 +4,10 @@ import { rowsOf } from "./rows.ts";
 import { asScenario, readFileKeys } from "./scenario/files.ts";
 import type { Tree } from "../model/tree.ts";
 import { Study } from "./study.ts";
-import { type PointWork, prepareJobs, simulateJobs, totalMs } from "./work/jobs.ts";
+import { type PointWork, prepareJobs, simulateJobs, sizeOf } from "./work/jobs.ts";
 import { type Progress, ProgressMeter } from "./work/progress.ts";
 import { type Executor, type Store, schedule, thisThread } from "./work/scheduler.ts";
-import { type Tally, mergeTallies } from "./work/tally.ts";
+import { type Tally, TallyTree } from "./work/tally.ts";
 
 export const RESULT_FORMAT = 1;
 
@@ -27,12 +27,19 @@ export interface Policy {
   files: Record<string, string | Uint8Array>;
 }
 
+/** One step of a training, such as an episode with its loss. */
+export interface TrainingStep extends Omit<Policy, "files"> {
+  values: Record<string, number | null>;
+}
+
 export interface RunOptions {
   onProgress?: (progress: Progress) => void;
   /** Aborting makes the run reject with the signal's reason. */
   signal?: AbortSignal;
   /** Given each trained policy as the files, by name, that the `policy` key reads. */
   onPolicy?: (policy: Policy) => void;
+  /** Follows each training live. */
+  onTraining?: (step: TrainingStep) => void;
   /** Picks where the work is done, given the plan. By default it is done on the calling thread. */
   executor?: (plan: Plan) => Executor | Promise<Executor>;
 }
@@ -43,6 +50,7 @@ export interface Plan {
   /** The scenario as a result records it. */
   scenario: Tree;
   work: PointWork[];
+  jobs: number;
   /** A rough cost on one core. */
   ms: number;
 }
@@ -51,12 +59,19 @@ export interface Plan {
 export async function planStudy(given: unknown): Promise<Plan> {
   const study = new Study(await readFileKeys(asScenario(given)));
   const { scenario, work } = study.survey();
-  return { study, scenario, work, ms: totalMs(work) };
+  return { study, scenario, work, ...sizeOf(work) };
 }
 
 export async function runPlan(
   plan: Plan,
-  { onProgress, onPolicy, signal, executor = () => thisThread(), store }: RunOptions & { store?: Store } = {},
+  {
+    onProgress,
+    onPolicy,
+    onTraining,
+    signal,
+    executor = () => thisThread(),
+    store,
+  }: RunOptions & { store?: Store } = {},
 ): Promise<Result> {
   const { study, scenario, work } = plan;
   const means = {
@@ -64,6 +79,7 @@ export async function runPlan(
     executor: await executor(plan),
     store,
     signal,
+    onTraining,
     meter: new ProgressMeter(plan.ms, onProgress),
   };
 
@@ -79,17 +95,17 @@ export async function runPlan(
   );
 
   const rows: Row[] = [];
-  let tally: Tally | undefined;
+  const tree = new TallyTree();
   await schedule(
     means,
     () => simulateJobs(work, prepared),
     ({ parts }, tallies) =>
       parts.forEach((part, i) => {
         const { point, first, count } = part;
-        tally = mergeTallies(first > 0 ? tally : undefined, (tallies as Tally[])[i]);
+        tree.add((tallies as Tally[])[i]);
         if (first + count < work[point].replications) return;
         rows.push(
-          ...rowsOf(study.model, study.scenarioAt(point), study.valuesAt(point), tally, part.prepared),
+          ...rowsOf(study.model, study.scenarioAt(point), study.valuesAt(point), tree.take(), part.prepared),
         );
       }),
   );

@@ -1,4 +1,4 @@
-// Cuts a study into jobs. The cuts depend on the scenario alone, so rows do not depend on who runs which job.
+// Cuts a study into jobs. The cuts depend on the scenario alone, so a study resumes with any number of workers.
 import type { Preparations, Workload } from "../../model/model.ts";
 
 /** One call of a model's `prepare`. Its result is whatever that returns. */
@@ -33,7 +33,7 @@ export interface PointWork extends Workload {
 }
 
 /** Long enough to hide the cost of sending and saving a job, short enough to share out evenly. */
-const JOB_MS = 100;
+const JOB_MS = 40;
 /** Bounds the files and the bookkeeping of a point with very many replications. */
 const PARTS_A_POINT = 2048;
 /** Setting up and summing up a point, however little it simulates. */
@@ -59,7 +59,9 @@ export function* simulateJobs(
   let job = empty();
   for (const [point, { replications, blockSize, replicationMs }] of work.entries()) {
     const blocks = Math.max(JOB_MS / (blockSize * replicationMs), replications / blockSize / PARTS_A_POINT);
-    const partSize = blockSize * Math.ceil(blocks);
+    // A power of two of blocks, as `TallyTree` needs.
+    let partSize = blockSize;
+    while (partSize < replications && partSize < blocks * blockSize) partSize *= 2;
     for (let first = 0; first < replications; first += partSize) {
       const count = Math.min(partSize, replications - first);
       job.parts.push({ point, first, count, prepared: prepared.get(point) ?? {} });
@@ -72,10 +74,14 @@ export function* simulateJobs(
   if (job.parts.length > 0) yield job;
 }
 
-/** The rough cost of a whole study on one core. */
-export function totalMs(work: readonly PointWork[]): number {
-  let ms = 0;
-  for (const job of prepareJobs(work)) ms += job.ms;
-  for (const job of simulateJobs(work, new Map())) ms += job.ms;
-  return ms;
+/** How many jobs a study has, and their rough cost on one core. */
+export function sizeOf(work: readonly PointWork[]): { jobs: number; ms: number } {
+  const size = { jobs: 0, ms: 0 };
+  for (const phase of [prepareJobs(work), simulateJobs(work, new Map())]) {
+    for (const { ms } of phase) {
+      size.jobs++;
+      size.ms += ms;
+    }
+  }
+  return size;
 }

@@ -2,7 +2,10 @@ import { InputError, quote } from "../../base/errors.ts";
 import type { Context } from "../../model/model.ts";
 import type { Study } from "../study.ts";
 import type { Job } from "./jobs.ts";
-import { type Tally, mergeTallies, tallyOf } from "./tally.ts";
+import { type Tally, TallyTree, tallyOf } from "./tally.ts";
+
+/** The figures of one step of training. */
+export type Observed = Record<string, number | null>;
 
 /** What the thread that performs a job provides. */
 export interface Surroundings {
@@ -11,7 +14,7 @@ export interface Surroundings {
   onShare?: (share: number) => void;
   /** Gives the default export of a user's module. Without it, modules are refused. */
   loadModule?: (path: string) => Promise<unknown>;
-  observe?: Context["observe"];
+  observe?: (values: Observed) => void;
 }
 
 const BREATH_MS = 40;
@@ -63,18 +66,15 @@ export async function performJob(study: Study, job: Job, surroundings: Surroundi
   for (const part of job.parts) {
     const scenario = study.scenarioAt(part.point);
     const { blockSize } = model.workload(scenario);
-    let tally: Tally | undefined;
+    const blocks = new TallyTree();
     for (let done = 0; done < part.count; done += blockSize) {
       const block = { first: part.first + done, count: Math.min(blockSize, part.count - done) };
       const tick = (share: number): Promise<void> =>
         context.tick((tallies.length + (done + share * block.count) / part.count) / job.parts.length);
       await tick(0);
-      tally = mergeTallies(
-        tally,
-        tallyOf(await model.simulate(scenario, block, part.prepared, { ...context, tick })),
-      );
+      blocks.add(tallyOf(await model.simulate(scenario, block, part.prepared, { ...context, tick })));
     }
-    tallies.push(tally!);
+    tallies.push(blocks.take());
   }
   return tallies;
 }

@@ -55,13 +55,32 @@ export function tallyOf(outcomes: Outcome[][]): Tally {
 }
 
 /** Rounding makes the order matter: `a` holds the earlier replications. */
-export function mergeTallies(a: Tally | undefined, b: Tally): Tally {
+function mergeTallies(a: Tally, b: Tally): Tally {
   const mergeRuns = (early: Moments[], late: Moments[]): Moments[] =>
     early.map((run, k) => mergeMoments(run, late[k]));
-  if (!a) return b;
   return a.map((early, scheme) => ({
     values: mergeRecords(early.values, b[scheme].values, mergeRuns),
     differences: mergeRecords(early.differences, b[scheme].differences, mergeRuns),
     sums: mergeRecords(early.sums, b[scheme].sums, addSums),
   }));
+}
+
+/**
+ * Merges consecutive tallies in pairs, then pairs of pairs, and so on. So blocks that were first merged
+ * in groups of any power of two give the same bits, and how a point is cut into jobs cannot show in its rows.
+ */
+export class TallyTree {
+  private readonly stack: Tally[] = [];
+  private count = 0;
+
+  add(tally: Tally): void {
+    for (let n = ++this.count; n % 2 === 0; n /= 2) tally = mergeTallies(this.stack.pop()!, tally);
+    this.stack.push(tally);
+  }
+
+  /** The total, after which the tree is empty. */
+  take(): Tally {
+    this.count = 0;
+    return this.stack.splice(0).reduceRight((late, early) => mergeTallies(early, late));
+  }
 }

@@ -1,0 +1,52 @@
+// Does jobs on a pool of workers that have each called `serveJobs`, in Node or a browser.
+import type { Pool } from "workerpool";
+import type { Study } from "../study.ts";
+import { errorOf } from "./failure.ts";
+import type { Executor, Watch } from "./scheduler.ts";
+import type { News, Reply, Request } from "./serve.ts";
+
+const studies = new WeakMap<Study, { id: number; jobsSent: number }>();
+let lastStudyId = 0;
+
+/** workerpool tells of a crash by its cause, and of an exit only in its message. */
+function explainLoss({ cause, message }: Error): Error {
+  const exitCode = /exitCode: `(\d+)`/.exec(message)?.[1];
+  if (exitCode)
+    return new Error(`a worker exited with code ${exitCode}; a module must not call process.exit`);
+  return new Error(`a worker crashed: ${cause instanceof Error ? cause.message : message}`, { cause });
+}
+
+async function ask(pool: Pool, request: Request, { signal, onShare, observe }: Watch): Promise<Reply> {
+  signal.throwIfAborted();
+  const on = (news: News): void => (typeof news === "number" ? onShare(news) : observe?.(news));
+  const task = pool.exec("perform", [request], { on });
+  // A worker that does not stop within the pool's `workerTerminateTimeout` is ended and replaced.
+  const cancel = (): void => void task.cancel();
+  signal.addEventListener("abort", cancel);
+  try {
+    return await task;
+  } catch (error) {
+    signal.throwIfAborted();
+    throw explainLoss(error as Error);
+  } finally {
+    signal.removeEventListener("abort", cancel);
+  }
+}
+
+/** The pool may serve any number of runs, also after one has failed or been cancelled. Its owner terminates it. */
+export function poolExecutor(pool: Pool): Executor {
+  // One job waits for each that runs, so that no worker idles while a result is merged and saved.
+  const width = 2 * pool.maxWorkers!;
+  return {
+    width,
+    async execute(study, job, watch) {
+      const known = studies.get(study) ?? { id: ++lastStudyId, jobsSent: 0 };
+      studies.set(study, known);
+      const request = { studyId: known.id, job, observed: watch.observe !== undefined };
+      let reply = known.jobsSent++ < width ? "unknown study" : await ask(pool, request, watch);
+      while (typeof reply === "string") reply = await ask(pool, { ...request, scenario: study.given }, watch);
+      if ("failure" in reply) throw errorOf(reply.failure);
+      return reply.result;
+    },
+  };
+}
