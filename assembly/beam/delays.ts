@@ -1,11 +1,9 @@
 import { get, set } from "../math/lanes";
+import { addSurvival } from "../math/survival";
 import { allocateArray, mark, rewind } from "../memory";
 import { Episode } from "./episode";
 
-/**
- * Adds an episode to `sums`: f64[slots][s, s², s·n]. Of its n served devices, s took more than
- * k slots, k being the row; so row 0 has s = n. The squares give the variance of the pooled distribution.
- */
+/** Adds the delays of an episode's served devices to `sums`, which has a row of `addSurvival` for each slot. */
 export function tallyDelays(sums: usize, address: usize): void {
   const episode = changetype<Episode>(address);
   const scratch = mark();
@@ -23,11 +21,6 @@ export function tallyDelays(sums: usize, address: usize): void {
       set<i32>(counts, delay, get<i32>(counts, delay) + 1);
     }
   }
-  const served = <f64>(episode.arrived - episode.waiting);
-  for (let k = 0, slower = served; slower > 0; slower -= get<i32>(counts, k++)) {
-    set<f64>(sums, 3 * k, get<f64>(sums, 3 * k) + slower);
-    set<f64>(sums, 3 * k + 1, get<f64>(sums, 3 * k + 1) + slower * slower);
-    set<f64>(sums, 3 * k + 2, get<f64>(sums, 3 * k + 2) + slower * served);
-  }
+  addSurvival(sums, counts, episode.arrived - episode.waiting);
   rewind(scratch);
 }

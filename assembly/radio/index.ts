@@ -3,3 +3,4 @@ export { cellAntenna, createCell } from "./cell";
 export { createLayout, layoutBeams, layoutEdges, steerLayout, tabulateLayout } from "./layout";
 export { createPlanner, loneSuccess, planLayout } from "./planner";
 export { createReceiver } from "./receiver";
+export { decodeDevices, MAX_SNR_DB } from "./slot";

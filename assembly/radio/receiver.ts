@@ -96,17 +96,17 @@ export class Receiver {
   }
 }
 
-/** `sinr` and `noise` are linear. */
+/** `noise` is linear. */
 export function createReceiver(
   preambles: i32,
-  sinr: f64,
+  sinrDb: f64,
   noise: f32,
   anyBeam: bool,
   cancellation: bool,
 ): usize {
   const receiver = create<Receiver>();
   receiver.preambles = preambles;
-  receiver.margin = <f32>(1 + 1 / sinr);
+  receiver.margin = <f32>(1 + Math.exp((-sinrDb / 10) * Math.LN10));
   receiver.noise = noise;
   receiver.anyBeam = anyBeam;
   receiver.cancellation = cancellation;

@@ -112,6 +112,14 @@ export class Episode {
     return this.backlogView;
   }
 
+  /** A copy of `backlog`. Spreading a typed array would take longer than a slot. */
+  backlogList(): number[] {
+    const { backlog } = this;
+    const list = [];
+    for (let j = 0; j < backlog.length; j++) list.push(backlog[j]);
+    return list;
+  }
+
   /** A whole number below `bound`, from a stream that is the scheme's alone. */
   choose(bound: number): number {
     return this.engine.wasm.drawChoice(this.address, bound);
@@ -126,19 +134,24 @@ export class Episode {
     return layout;
   }
 
-  devices(): Devices {
+  /** All the devices, or an even sample of at most `most`. */
+  devices(most = Infinity): Devices {
     const { wasm } = this.engine;
     const { radiusKm, pathLossExponent } = this.setting.cell;
     const address = wasm.reserve(32 * this.arrived);
     wasm.listDevices(address, this.address);
     const rows = this.engine.view(Float64Array, address, 4 * this.arrived);
     wasm.rewind(address);
-    const each = { length: this.arrived };
+    const stride = Math.max(1, Math.ceil(this.arrived / most));
+    const each = { length: Math.ceil(this.arrived / stride) };
     return {
-      distanceKm: Float32Array.from(each, (_, i) => radiusKm * pow(rows[4 * i], -1 / pathLossExponent)),
-      angleDeg: Float32Array.from(each, (_, i) => 360 * rows[4 * i + 1]),
-      arrivalSlot: Int32Array.from(each, (_, i) => rows[4 * i + 2]),
-      servedSlot: Int32Array.from(each, (_, i) => rows[4 * i + 3]),
+      distanceKm: Float32Array.from(
+        each,
+        (_, i) => radiusKm * pow(rows[4 * stride * i], -1 / pathLossExponent),
+      ),
+      angleDeg: Float32Array.from(each, (_, i) => 360 * rows[4 * stride * i + 1]),
+      arrivalSlot: Int32Array.from(each, (_, i) => rows[4 * stride * i + 2]),
+      servedSlot: Int32Array.from(each, (_, i) => rows[4 * stride * i + 3]),
     };
   }
 

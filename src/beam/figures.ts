@@ -1,13 +1,65 @@
 import type { Figure } from "../model/figure.ts";
 import type { Row } from "../model/model.ts";
-import { useOf, type BeamScenario } from "./scenario.ts";
+import { withEngine } from "../wasm/engine.ts";
+import { Episode } from "./episode.ts";
+import { patternFigure } from "./patterns.ts";
+import { useOf, usesOf, type BeamScenario } from "./scenario.ts";
 import { schemeTypes } from "./schemes/index.ts";
 
-export function beamFigures(scenario: BeamScenario, rows: Row[]): Figure[] {
-  return schemeTypes.flatMap((type) => {
-    const own = rows
-      .map((row) => ({ ...useOf(scenario, row.scheme), row }))
-      .filter((use) => use.type === type);
+const DRAWN_DEVICES = 1000;
+const DRAWN_LAYOUTS = 12;
+
+function delayFigures(rows: Row[]): Figure[] {
+  const curves = rows.flatMap(({ scheme, curves }) =>
+    curves?.delayCdf ? [{ series: scheme, ...curves.delayCdf }] : [],
+  );
+  if (curves.length === 0) return [];
+  // The last few devices take many times as long as the rest, and would squeeze the curves against the axis.
+  const shown = 1 + Math.max(...curves.map(({ y }) => y.findIndex((share) => share >= 0.999)));
+  const figure: Figure = {
+    id: "delay-cdf",
+    title: "Access delay",
+    caption: "Served devices by the slots that they used, up to 99.9% of them. A first-try success uses 1.",
+    x: { label: "Slots used" },
+    y: { label: "Share of served devices", domain: [0, 1] },
+    layers: curves.map(({ series, x, y }) => ({
+      mark: "step",
+      series,
+      x: [0, ...x.slice(0, shown)],
+      y: [0, ...y.slice(0, shown)],
+    })),
+  };
+  return [figure];
+}
+
+/** Each different layout that the schemes start with, over the first arrivals of the first episode. */
+function patternFigures(scenario: BeamScenario): Promise<Figure[]> {
+  return withEngine((engine) => {
+    const drawn = new Map<string, Figure>();
+    for (const use of usesOf(scenario)) {
+      if (!use.type.firstLayouts || drawn.size === DRAWN_LAYOUTS) continue;
+      engine.wasm.rewind(engine.start);
+      const episode = new Episode(engine, use.setting);
+      episode.reset(0);
+      const layouts = use.type.firstLayouts(episode, use);
+      for (const [i, edgesDeg] of layouts.entries()) {
+        if (drawn.has(String(edgesDeg)) || drawn.size === DRAWN_LAYOUTS) continue;
+        drawn.set(String(edgesDeg), {
+          ...patternFigure(edgesDeg, scenario.cell, episode.devices(DRAWN_DEVICES)),
+          id: `beam-patterns-${drawn.size + 1}`,
+          title: `Beam patterns: ${use.label}${layouts.length > 1 ? `, layout ${i + 1}` : ""}`,
+        });
+      }
+    }
+    return [...drawn.values()];
+  });
+}
+
+export async function beamFigures(scenario: BeamScenario, rows: Row[]): Promise<Figure[]> {
+  const uses = rows.map((row) => ({ ...useOf(scenario, row.scheme), row }));
+  const ofSchemes = schemeTypes.flatMap((type) => {
+    const own = uses.filter((use) => use.type === type);
     return own.length > 0 ? (type.figures?.(own) ?? []) : [];
   });
+  return [...delayFigures(rows), ...ofSchemes, ...(await patternFigures(scenario))];
 }

@@ -1,1 +1,9 @@
-export {};
+export {
+  BeamEnvironment,
+  type BeamAction,
+  type BeamEnvironmentOptions,
+  type BeamObservation,
+  type BeamSnapshot,
+  type BeamStep,
+} from "./environment.ts";
+export type { BeamController, SlotInfo } from "./schemes/custom.ts";

@@ -1,5 +1,5 @@
 import type { Metric, Row, Totals } from "../model/model.ts";
-import { NOBODY_SERVED, delayCdf, delayDistribution, delayPercentile } from "./delays.ts";
+import { NOBODY_SERVED, delayDistribution, delayPercentile } from "../stats/delays.ts";
 import type { BeamScenario } from "./scenario.ts";
 
 const PERCENTILES = [10, 50, 90, 99];
@@ -11,7 +11,7 @@ const percentileMetric = (percent: number): Metric => ({
   definition: `The delay that ${percent}% of all served devices stay within; a first-try success counts 0`,
   range: [0, Infinity],
   whyUndefined: NOBODY_SERVED,
-  headline: percent === 90,
+  headline: percent === 50 || percent === 90,
   conditionalOn: "unservedShare",
 });
 
@@ -56,7 +56,10 @@ export function summariseDelays(
       `${percent}% of episodes were cut off at maxSlots (${maxSlots}), so the delays are lower bounds.`,
     );
   }
-  if (distribution.shares.length > 0) return { metrics, curves: { delayCdf: delayCdf(distribution) }, notes };
+  const { shares } = distribution;
+  // By slots used, the first being 1.
+  const delayCdf = { x: shares.map((_, k) => k + 1), y: shares };
+  if (shares.length > 0) return { metrics, curves: { delayCdf }, notes };
   if (sums.arrived[0] === 0)
     metrics.meanDelaySlots = { mean: null, low: null, high: null, reason: NOBODY_ARRIVED };
   else notes.push("No device was served, so the mean delay is the summed backlog divided by 1.");

@@ -32,6 +32,8 @@ export interface SchemeType<Schema extends z.ZodObject = z.ZodObject, Prepared =
     episode: Episode,
     use: Use<z.output<Schema>> & { prepared: Prepared; context: Context },
   ): Controller | Promise<Controller>;
+  /** The edges to draw, of the layouts that it may start this new episode with. */
+  firstLayouts?(episode: Episode, use: Use<z.output<Schema>>): number[][];
   check?(use: Use<z.output<Schema>>): void;
   preparations?(use: Use<z.output<Schema>>): { count: number; ms: number } | undefined;
   prepare?(use: Use<z.output<Schema>>, index: number, context: Context): Promise<Prepared>;

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { InputError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { group, key, real, seedKey, whole } from "../model/keys.ts";
-import { MAX_PREAMBLES, MAX_SECTORS, linkKeys, receiverKey } from "../radio/keys.ts";
+import { MAX_PREAMBLES, MAX_SECTORS, checkLink, linkKeys, receiverKey } from "../radio/keys.ts";
 import { MAX_BEAMS } from "../radio/layout.ts";
 
 /** Devices times `maxSlots`: the attempts in an episode that serves nobody. */
@@ -103,20 +103,17 @@ export function checkSetting({ traffic, cell, maxSlots }: Setting): void {
   const { hotspot, sectors, arrivalSlots } = traffic;
   if (!traffic.sectorRates && hotspot !== "random" && hotspot >= sectors) {
     throw new InputError(
-      `found ${hotspot}, but must be "random" or a sector from 0 to ${sectors - 1}`,
+      `is ${hotspot}, but must be "random" or a sector from 0 to ${sectors - 1}`,
       "traffic.hotspot",
     );
   }
   if (arrivalSlots > maxSlots) {
     throw new InputError(
-      `found ${arrivalSlots}, but must be at most maxSlots, ${maxSlots}`,
+      `is ${arrivalSlots}, but must be at most maxSlots, ${maxSlots}`,
       "traffic.arrivalSlots",
     );
   }
-  if (cell.minDistanceM > 1000 * cell.radiusKm) {
-    const message = `found ${cell.minDistanceM}, but must be at most the radius, ${1000 * cell.radiusKm} m`;
-    throw new InputError(message, "cell.minDistanceM");
-  }
+  checkLink(cell);
   const devices = Math.round(meanDevices(traffic));
   if (devices > LIMITS.devices) {
     const message = `gives ${devices} devices in ${arrivalSlots} arrival slots, but an episode holds at most ${LIMITS.devices}`;
@@ -125,7 +122,7 @@ export function checkSetting({ traffic, cell, maxSlots }: Setting): void {
   if (devices * maxSlots > MAX_ATTEMPTS) {
     const most = Math.floor(MAX_ATTEMPTS / devices);
     throw new InputError(
-      `found ${maxSlots}, but with ${devices} devices it must be at most ${most}`,
+      `is ${maxSlots}, but with ${devices} devices it must be at most ${most}`,
       "maxSlots",
     );
   }

@@ -1,3 +1,4 @@
+/** The limit keeps a layout's table of gains under 2 MB. */
 export const MAX_BEAMS = 128;
 
 /** Why these are not the edges of a beam layout, or undefined if they are. */

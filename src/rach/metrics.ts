@@ -1,4 +1,4 @@
-import { NOBODY_SERVED, delayDistribution, delayPercentile } from "../beam/delays.ts";
+import { NOBODY_SERVED, delayDistribution, delayPercentile } from "../stats/delays.ts";
 import type { Curve, Metric, Outcome, Row, Totals } from "../model/model.ts";
 import { sharedEngine } from "../wasm/call.ts";
 import type { Counts } from "./cell.ts";

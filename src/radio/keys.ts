@@ -1,5 +1,6 @@
 // The scenario keys of the link budget, the array, the receiver and the planner, for every model with beams.
 import * as z from "zod";
+import { InputError } from "../base/errors.ts";
 import { flag, group, key, real, whole } from "../model/keys.ts";
 
 export const MAX_SECTORS = 64;
@@ -42,6 +43,14 @@ export function linkKeys(
 }
 
 export type Link = Record<keyof ReturnType<typeof linkKeys>, number>;
+
+export function checkLink({ minDistanceM, radiusKm }: Link): void {
+  if (minDistanceM <= 1000 * radiusKm) return;
+  throw new InputError(
+    `is ${minDistanceM}, but must be at most the radius, ${1000 * radiusKm} m`,
+    "cell.minDistanceM",
+  );
+}
 
 const receiverKeys = {
   noiseDbm: real(-110, [-300, 100], "Noise power", "dBm"),

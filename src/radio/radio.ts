@@ -38,7 +38,7 @@ export class Radio {
     );
     const noise = fromDb(receiver.noiseDbm - edgePowerDbm(link));
     const { sinrDb, anyBeam, cancellation } = receiver;
-    this.receiver = engine.wasm.createReceiver(preambles, fromDb(sinrDb), noise, anyBeam, cancellation);
+    this.receiver = engine.wasm.createReceiver(preambles, sinrDb, noise, anyBeam, cancellation);
   }
 
   /** A `Layout` that stays as it is. The edges must be valid. */

@@ -41,10 +41,10 @@ export const customScheme: SchemeType<typeof schema> = {
     return () => {
       if (episode.slot === 0) random = undefined;
       info.slot = episode.slot;
-      const edgesDeg = choose([...episode.backlog], info);
+      const edgesDeg = choose(episode.backlogList(), info);
       const fault = edgesFault(edgesDeg);
       if (!fault) return episode.steered(edgesDeg);
-      const message = `returned ${quote(edgesDeg)} for the backlog ${quote([...episode.backlog])}: ${fault}`;
+      const message = `returned ${quote(edgesDeg)} for the backlog ${quote(episode.backlogList())}: ${fault}`;
       throw new InputError(message, `schemes.${label}.module`);
     };
   },

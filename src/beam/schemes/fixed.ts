@@ -12,4 +12,5 @@ export const fixedScheme: SchemeType<typeof schema> = {
     const layout = radio.layout(scheme.edgesDeg);
     return () => layout;
   },
+  firstLayouts: (_, { scheme }) => [scheme.edgesDeg],
 };

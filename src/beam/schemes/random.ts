@@ -8,4 +8,5 @@ export const randomScheme: SchemeType<typeof schema> = {
     const layouts = scheme.layoutsDeg.map((edgesDeg) => episode.radio.layout(edgesDeg));
     return () => layouts[episode.choose(layouts.length)];
   },
+  firstLayouts: (_, { scheme }) => scheme.layoutsDeg,
 };

@@ -9,4 +9,5 @@ export const staticScheme: SchemeType<typeof schema> = {
     const layout = radio.layout(equalEdges(setting.cell.beams));
     return () => layout;
   },
+  firstLayouts: ({ setting }) => [equalEdges(setting.cell.beams)],
 };

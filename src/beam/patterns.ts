@@ -1,0 +1,63 @@
+import { arrayFactor } from "../kernels/radio.ts";
+import type { Figure, Layer } from "../model/figure.ts";
+import type { Link } from "../radio/keys.ts";
+import { cos, sin } from "../wasm/math.ts";
+import type { Devices } from "./episode.ts";
+
+const RADIANS = Math.PI / 180;
+const CIRCLE_DEG = Float32Array.from({ length: 361 }, (_, i) => i);
+/** Beams past this many share one colour. */
+const LEGEND_BEAMS = 10;
+
+function cartesian(
+  anglesDeg: ArrayLike<number>,
+  radius: (i: number) => number,
+): { x: number[]; y: number[] } {
+  const coordinate = (wave: (angle: number) => number): number[] =>
+    Array.from(anglesDeg, (angleDeg, i) => Math.round(1e6 * radius(i) * wave(angleDeg * RADIANS)) / 1e6);
+  return { x: coordinate(cos), y: coordinate(sin) };
+}
+
+function deviceLayers({ angleDeg, distanceKm, servedSlot }: Devices): Layer[] {
+  const { x, y } = cartesian(angleDeg, (i) => distanceKm[i]);
+  return [true, false].map((served) => {
+    const chosen = (_: number, i: number): boolean => servedSlot[i] >= 0 === served;
+    return { mark: "dots", faint: served, x: x.filter(chosen), y: y.filter(chosen) };
+  });
+}
+
+/** A map of the cell: each beam's power gain, with 1 at the rim, over the devices. Served devices are faint. */
+export function patternFigure(
+  edgesDeg: number[],
+  {
+    radiusKm,
+    elementSpacing: spacing,
+    maxElements,
+  }: Pick<Link, "radiusKm" | "elementSpacing" | "maxElements">,
+  devices: Devices,
+): Figure {
+  const beams = edgesDeg.map((edge, i): Layer => {
+    const widthDeg = edgesDeg.length === 1 ? 360 : (edgesDeg[i + 1] ?? edgesDeg[0] + 360) - edge;
+    const gains = arrayFactor(CIRCLE_DEG, { centreDeg: edge + widthDeg / 2, widthDeg, spacing, maxElements });
+    const series = edgesDeg.length > LEGEND_BEAMS ? "Beams" : `Beam ${i}`;
+    return { mark: "line", series, ...cartesian(CIRCLE_DEG, (k) => radiusKm * gains[k]) };
+  });
+  const rim = cartesian(edgesDeg, () => radiusKm);
+  const centre = edgesDeg.map(() => 0);
+  const domain: [number, number] = [-radiusKm, radiusKm];
+  return {
+    id: "beam-patterns",
+    title: "Beam patterns",
+    caption:
+      "Power gain by direction, 1 at the rim, over the devices. Dashes are the edges. Every beam has a mirror lobe.",
+    x: { label: "x (km)", domain },
+    y: { label: "y (km)", domain },
+    equalAspect: true,
+    layers: [
+      { mark: "line", faint: true, ...cartesian(CIRCLE_DEG, () => radiusKm) },
+      { mark: "segments", dashed: true, x: centre, y: centre, x2: rim.x, y2: rim.y },
+      ...deviceLayers(devices).filter(({ x }) => x.length > 0),
+      ...beams,
+    ],
+  };
+}

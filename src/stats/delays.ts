@@ -1,0 +1,41 @@
+// The distribution of delay over all served devices. Devices of one replication are not independent, so its
+// error comes from the spread between replications, as for any ratio of totals.
+import type { Estimate } from "./moments.ts";
+import { t975 } from "./student.ts";
+
+export const NOBODY_SERVED = "no device was served";
+
+export interface DelayDistribution {
+  /** Entry k is the share served with a delay of at most k. It ends at 1. */
+  shares: number[];
+  /** Half the width of each share's 95% interval; undefined with one replication. */
+  halfWidths?: number[];
+}
+
+/** From the sums of `addSurvival` over `runs` policies, each of which played the same `replications`. */
+export function delayDistribution(sums: number[], replications: number, runs: number): DelayDistribution {
+  const [served, servedSquares] = sums;
+  const shares: number[] = [];
+  const halfWidths: number[] = [];
+  for (let row = 3; sums[row - 3] > 0; row += 3) {
+    const [slower = 0, squares = 0, products = 0] = sums.slice(row, row + 3);
+    const ratio = slower / served;
+    shares.push(1 - ratio);
+    if (replications < 2) continue;
+    // Σ (s - ratio·n)². Runs on the same replications do not average their error away.
+    const residual = Math.max(0, squares - 2 * ratio * products + ratio * ratio * servedSquares);
+    halfWidths.push(
+      (t975(replications - 1) * Math.sqrt((residual * runs * replications) / (replications - 1))) / served,
+    );
+  }
+  return replications < 2 ? { shares } : { shares, halfWidths };
+}
+
+/** The least delay that covers `share` of the devices. Its interval is where the band of the CDF crosses (Woodruff). */
+export function delayPercentile({ shares, halfWidths }: DelayDistribution, share: number): Estimate {
+  if (shares.length === 0) return { mean: null, low: null, high: null, reason: NOBODY_SERVED };
+  // Without the allowance, 1 - 0.9 would fall short of 0.1.
+  const crossing = (side: number): number =>
+    shares.findIndex((below, k) => below + side * (halfWidths?.[k] ?? 0) >= share - 1e-12);
+  return { mean: crossing(0), low: halfWidths ? crossing(1) : null, high: halfWidths ? crossing(-1) : null };
+}
