@@ -1,18 +1,18 @@
-// Remembered devices. Each is a record of 32-bit words: its number of entries, its centroid as two f32,
-// then one entry a link. An entry is a sector times 256, plus a code for what is known of the link.
+// Remembered devices. Each is a record of 32-bit words: its number of entries, then one entry a link.
+// An entry is a sector times 256, plus a code for what is known of the link.
 import { at, get, set } from "../../math/lanes";
 import { allocateArray, create, mark, reserve, rewind } from "../../memory";
 import { SIGNATURE_OFFSET_DB } from "./centroid";
 import { Evidence } from "./evidence";
 
-export const HEADER_WORDS = 3;
+export const HEADER_WORDS = 1;
 /** Codes up to this are the chance of an unknown link, in 64ths. Higher ones are a measured margin, in steps. */
 const SURE = 64;
 const MARGIN_STEP_DB: f32 = 0.5;
 /** The signature expected of an unknown link that is strong. */
 const UNKNOWN_SIGNATURE_DB: f32 = 8;
 /** Past this the oldest records go, whatever sectors still list them. */
-export const ARCHIVE_WORDS = 96 << 20;
+const ARCHIVE_WORDS = 64 << 20;
 
 
 @unmanaged
@@ -22,10 +22,9 @@ export class Archive {
   depth: i32;
   /** i32[sectors]: the records in which each sector is more likely strong than not. */
   members: usize;
-  /** [sector][depth], as rings: the latest of those records, by address, and their centroids. */
+  /** [sector][depth], as rings: the latest of those records, by address, and their outlines (u64). */
   record: usize;
-  x: usize;
-  y: usize;
+  outline: usize;
   /** The records, oldest first. They come last in the arena, so that they can grow in place. */
   words: usize;
   length: i32;
@@ -46,14 +45,18 @@ function isMember(entry: i32): bool {
   return (entry & 255) > SURE / 2;
 }
 
+/** An outline is a set of sectors hashed into 64 bits, so that two devices can be compared in one step. */
+export function outlineBit(sector: i32): u64 {
+  return (<u64>1) << ((<u32>sector * 0x9e3779b1) >>> 26);
+}
+
 export function createArchive(sectors: i32, depth: i32): Archive {
   const archive = create<Archive>();
   archive.sectors = sectors;
   archive.depth = depth;
   archive.members = allocateArray<i32>(sectors);
   archive.record = reserve(4.0 * sectors * depth);
-  archive.x = reserve(4.0 * sectors * depth);
-  archive.y = reserve(4.0 * sectors * depth);
+  archive.outline = reserve(8.0 * sectors * depth);
   archive.words = mark();
   return archive;
 }
@@ -61,7 +64,8 @@ export function createArchive(sectors: i32, depth: i32): Archive {
 /** Frees all that was allocated after the archive, and makes room for `words` more. Returns where they go. */
 export function extendArchive(archive: Archive, words: i32): usize {
   rewind(archive.words);
-  reserve(4.0 * archive.length + 4.0 * words);
+  // `reserve` clears the end of its block, so the block must end beyond the records.
+  reserve(4.0 * archive.length + 4.0 * words + 32);
   return at<i32>(archive.words, archive.length);
 }
 
@@ -70,6 +74,11 @@ function admit(archive: Archive): void {
   const record = at<i32>(archive.words, archive.length);
   const words = HEADER_WORDS + get<i32>(record, 0);
   const depth = archive.depth;
+  let outline: u64 = 0;
+  for (let n = HEADER_WORDS; n < words; n++) {
+    const entry = get<i32>(record, n);
+    if (isMember(entry)) outline |= outlineBit(entry >>> 8);
+  }
   for (let n = HEADER_WORDS; n < words; n++) {
     const entry = get<i32>(record, n);
     if (!isMember(entry)) continue;
@@ -78,8 +87,7 @@ function admit(archive: Archive): void {
     set<i32>(archive.members, v, members + 1);
     const place = v * depth + (members % depth);
     set<usize>(archive.record, place, record);
-    set<f32>(archive.x, place, get<f32>(record, 1));
-    set<f32>(archive.y, place, get<f32>(record, 2));
+    set<u64>(archive.outline, place, outline);
   }
   archive.length += words;
 }
@@ -99,8 +107,6 @@ export function remember(archive: Archive, frame: Evidence, chance: usize): void
       n += <i32>(code > 1);
     }
     set<i32>(record, 0, n - HEADER_WORDS);
-    set<f32>(record, 1, <f32>get<f64>(frame.centroids, 2 * j));
-    set<f32>(record, 2, <f32>get<f64>(frame.centroids, 2 * j + 1));
     admit(archive);
   }
 }
@@ -139,7 +145,6 @@ export function restoreArchive(archive: Archive, count: i32): bool {
     const record = at<i32>(archive.words, archive.length);
     const entries = get<i32>(record, 0);
     if (entries < 1 || entries > end - archive.length - HEADER_WORDS) return false;
-    if (!(abs(get<f32>(record, 1)) + abs(get<f32>(record, 2)) < 1e15)) return false;
     for (let n = 0; n < entries; n++) {
       if (get<i32>(record, HEADER_WORDS + n) >>> 8 >= archive.sectors) return false;
     }

@@ -1,4 +1,4 @@
-// The belief classifier: a prior from distance, propagation, a prior from similar devices, propagation again.
+// The belief classifier: a prior from distance and then from similar devices, each followed by propagation.
 import { Lanes } from "../../math/elementary";
 import { LANES, get, load4, set, store4 } from "../../math/lanes";
 import { create, mark, reserve, rewind } from "../../memory";
@@ -6,10 +6,24 @@ import { Archive, HEADER_WORDS, createArchive, extendArchive, forget, remember }
 import { findCentroids, signature } from "./centroid";
 import { binByDistance, distancePrior } from "./distance";
 import { Evidence } from "./evidence";
-import { buildGraph } from "./graph";
+import { Graph, buildGraph } from "./graph";
 import { addNeighbourPrior } from "./neighbours";
 import { createPropagation, propagate, readLinkOdds, setLinkPriors } from "./propagation";
-import { K } from "./tune";
+
+/** One pass on the distance prior, then the rest on the neighbours' too. */
+const PASSES = 3;
+/** Devices of the frame in hand that each sector lists. */
+const PRESENT_DEPTH = 64;
+
+/**
+ * The stray rate to work with, given the expected number of stray collisions. Frequent strays are mostly caused by
+ * nearby weak senders, so they fall in those senders' own slots and pass for genuine: the share that can be seen
+ * understates them. The square term makes up for that, and costs little where strays really are independent.
+ */
+function strayRateFor(strays: f64, graph: Graph): f32 {
+  const seen = strays / (strays + graph.quietCells + 1);
+  return <f32>min(0.002 + seen + 12 * seen * seen, 0.7);
+}
 
 /** The most words that the devices of a frame take in an archive. */
 function wordsFor(devices: i32, links: i32): i32 {
@@ -70,11 +84,11 @@ export function classifyByBelief(
   let strays = <f64>graph.strays;
   let strayRate = givenStrayRate;
 
-  for (let pass = 0; pass <= <i32>K(6); pass++) {
+  for (let pass = 0; pass < PASSES; pass++) {
     const scratch = mark();
     distancePrior(prior, bins, pass ? chance : 0);
     if (pass) {
-      const present = createArchive(frame.sectors, min(past.depth, 64));
+      const present = createArchive(frame.sectors, PRESENT_DEPTH);
       extendArchive(present, wordsFor(frame.devices, frame.firstMeasured(frame.devices) + links));
       remember(present, frame, chance);
       addNeighbourPrior(prior, frame, past, present, neighbours);
@@ -82,7 +96,7 @@ export function classifyByBelief(
     rewind(scratch);
     setLinkPriors(bp, prior);
     for (let i = 0; i < iterations; i++) {
-      if (givenStrayRate < 0) strayRate = min<f32>(K(5) + K(4) * <f32>(strays / (strays + graph.quietCells + 1)), 0.95);
+      if (givenStrayRate < 0) strayRate = strayRateFor(strays, graph);
       strays = propagate(bp, strayRate);
     }
     readLinkOdds(logOdds, bp);

@@ -8,4 +8,3 @@ export {
   forget as trimArchive,
 } from "./archive";
 export { prepareBelief, createEvidence, classifyByBelief } from "./classifier";
-export { tuneAt } from "./tune";
