@@ -9,7 +9,9 @@ import type { Method } from "./method.ts";
 /** The most sectors times `memory`: 100,000 sectors at the default. */
 const LISTED_LIMIT = 25_600_000;
 /** The most pairs of a possible sender and a cell in one frame. */
-const EDGE_LIMIT = 20_000_000;
+const EDGE_LIMIT = 15_000_000;
+/** The most measured and unknown links in one frame. Within the three limits, all fits in the module's memory. */
+const LINK_LIMIT = 10_000_000;
 
 const options = z.strictObject({
   type: key(
@@ -18,7 +20,7 @@ const options = z.strictObject({
   ),
   memory: whole(256, [16, 4096], "Earlier devices that each sector remembers", "devices"),
   neighbours: whole(12, [1, 256], "Similar devices that vote on each unknown link", "devices"),
-  iterations: whole(4, [1, 100], "Rounds of messages in each pass"),
+  iterations: whole(3, [1, 100], "Rounds of messages in each of the three passes"),
   strayRate: auto(
     z.number().min(1e-4).max(0.99),
     "Chance that fewer than two senders are reported as a collision",
@@ -32,6 +34,12 @@ function checkSize({ memory }: Options, sectors: number): void {
   throw new InputError(
     `belief remembers ${memory} devices for each of ${sectors} sectors, but can hold ${LISTED_LIMIT} in all ` +
       `and ${LISTED_LIMIT / 64} sectors. Lower its memory, or use fewer sites.`,
+  );
+}
+
+function tooCrowded(how: string): InputError {
+  return new InputError(
+    `A frame is too crowded for belief: ${how}. Use more pilot slots, fewer devices or a shorter far distance.`,
   );
 }
 
@@ -59,8 +67,13 @@ function createBelief(settings: Options, network: Network, engine: Engine): Clas
 
   async function classify(frame: Frame): Promise<Float32Array> {
     const links = frame.unknown.sector.length;
+    const allLinks = links + frame.measured.sector.length;
+    if (allLinks > LINK_LIMIT)
+      throw tooCrowded(
+        `it has ${allLinks} measured and unknown links, but at most ${LINK_LIMIT} are allowed`,
+      );
     const p = frame.network.accessProbability ?? accessProbability(countAccess(frame));
-    wasm.prepareBelief(archive, frame.reports.devices, frame.measured.sector.length + links);
+    wasm.prepareBelief(archive, frame.reports.devices, allLinks);
     const scores = wasm.allocate(4 * links);
     // prettier-ignore
     usedRate = wasm.classifyByBelief(
@@ -68,15 +81,12 @@ function createBelief(settings: Options, network: Network, engine: Engine): Clas
       p, strayRate === "auto" ? -1 : strayRate, iterations, neighbours, EDGE_LIMIT,
     );
     if (usedRate >= 0) return engine.view(Float32Array, scores, links).slice();
-    throw new InputError(
-      `A frame is too crowded for belief: its collisions have more than ${EDGE_LIMIT} possible senders in all. ` +
-        "Use more pilot slots, a lower access probability, fewer devices or a shorter far distance.",
-    );
+    throw tooCrowded(`its cells have more than the ${EDGE_LIMIT} possible senders allowed in all`);
   }
 
   return {
     classify,
-    observe: async (frame) => void (await classify(frame)),
+    observe: classify,
     estimates: () => ({ strayRate: usedRate }),
     save() {
       wasm.trimArchive(archive);

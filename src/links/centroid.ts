@@ -11,6 +11,9 @@ const options = z.strictObject({
   ),
 });
 
+/** Left to decide, it accepts links out to the distance within which this share of the measured ones lie. */
+const ACCEPTED_SHARE = 0.8;
+
 /** For each of `links`, the distance in metres from its site to the centroid of its device. */
 function distances({ network, reports: { devices }, measured }: Frame, links: Links): Float32Array {
   const sites = [network.siteX, network.siteY, network.sectorsPerSite] as const;
@@ -27,5 +30,8 @@ export const centroid: Method<typeof options> = {
   options,
   create: () => ({ classify: async (frame) => distances(frame, frame.unknown).map((metres) => -metres) }),
   frameMs: (_options, { devices }) => devices / 2000,
-  threshold: () => 0,
+  threshold(_options, _network, frame) {
+    const rising = distances(frame, frame.measured).sort();
+    return -(rising[Math.floor(ACCEPTED_SHARE * rising.length)] ?? 0);
+  },
 };

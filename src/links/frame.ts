@@ -52,7 +52,7 @@ export interface Classifier {
   /** One finite score for each of `frame.unknown`; higher is more likely strong. It also learns from the frame. */
   classify(frame: Frame): Promise<Float32Array>;
   /** Learns from a frame that needs no scores. Absent where a classifier keeps nothing. */
-  observe?(frame: Frame): Promise<void>;
+  observe?(frame: Frame): Promise<unknown>;
   /** What it estimated from the last frame, by the name of the option that would fix it. */
   estimates?(): Record<string, number>;
   /** What it has learned, as named arrays that `restore` takes back. */

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Random } from "../kernels/random.ts";
 import type { Context } from "../model/model.ts";
 import type { Engine } from "../wasm/engine.ts";
-import type { Classifier, Network } from "./frame.ts";
+import type { Classifier, Frame, Network } from "./frame.ts";
 
 /** What a classifier is lent for its lifetime. */
 export interface Workshop extends Context {
@@ -21,7 +21,7 @@ export interface Method<Options extends z.ZodObject = z.ZodObject> {
   /** A rough cost of one frame of this size. Throws an `InputError` where the method cannot handle the size. */
   frameMs(options: z.output<Options>, size: { sectors: number; devices: number }): number;
   /** The score from which a link is called strong when no false-alarm rate is asked for. */
-  threshold(options: z.output<Options>, network: Network): number;
+  threshold(options: z.output<Options>, network: Network, frame: Frame): number;
   /** Scores are log-odds, so a false-alarm rate can be met without truth. */
   calibrated?: true;
 }

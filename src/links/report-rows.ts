@@ -7,7 +7,7 @@ import { type SiteIndex, type TextSource, frameOf, piecesOf, siteOf } from "./fi
 export const REPORT_COLUMNS = ["frame", "slot", "site", "sector", "outcome", "device", "gain_db"];
 export const SECTORS_LIMIT = 64;
 const ROWS_LIMIT = 20_000_000;
-const GAIN_LIMIT_DB = 1000;
+export const GAIN_LIMIT_DB = 1000;
 
 /** What stands in place of a device's number. */
 export const SILENCE = -1;

@@ -1,0 +1,65 @@
+// What the reports say about the network, for the settings that the user leaves out. Only frames up to the one in
+// hand are used, so that reading a file in two parts gives the same settings as reading it whole.
+import * as z from "zod";
+import { LIMITS } from "../base/limits.ts";
+import type { Network, Reports } from "./frame.ts";
+
+const count = z.number().int().min(0);
+
+export const surveySchema = z.strictObject({
+  slots: count.max(LIMITS.pilotSlots),
+  /** Devices heard at more than one place, and the widest that the sites of any of them were spread. */
+  spreadDevices: count,
+  widestM: z.number().min(0),
+  access: z.strictObject({ chances: count, sent: count }).refine(({ chances, sent }) => sent <= chances),
+});
+
+export type Survey = z.output<typeof surveySchema>;
+
+export function emptySurvey(): Survey {
+  return { slots: 0, spreadDevices: 0, widestM: 0, access: { chances: 0, sent: 0 } };
+}
+
+type Layout = Pick<Network, "siteX" | "siteY" | "sectorsPerSite">;
+
+/** A set's greatest width along these is within 8% of its diameter. */
+const DIRECTIONS = [
+  [1, 0],
+  [0, 1],
+  [Math.SQRT1_2, Math.SQRT1_2],
+  [Math.SQRT1_2, -Math.SQRT1_2],
+];
+
+export function surveySpread(survey: Survey, layout: Layout, { devices, detections }: Reports): void {
+  const { siteX, siteY, sectorsPerSite } = layout;
+  const { sector, device } = detections;
+  const widthM = new Float64Array(devices);
+  for (const [east, north] of DIRECTIONS) {
+    const [low, high] = [new Float64Array(devices).fill(Infinity), new Float64Array(devices).fill(-Infinity)];
+    for (let d = 0; d < sector.length; d++) {
+      const site = (sector[d] / sectorsPerSite) | 0;
+      const along = east * siteX[site] + north * siteY[site];
+      if (along < low[device[d]]) low[device[d]] = along;
+      if (along > high[device[d]]) high[device[d]] = along;
+    }
+    for (let j = 0; j < devices; j++) widthM[j] = Math.max(widthM[j], high[j] - low[j]);
+  }
+  for (const width of widthM) {
+    survey.spreadDevices += Number(width > 0);
+    survey.widestM = Math.max(survey.widestM, width);
+  }
+}
+
+/** With fewer devices than this, the widest spread seen says little about the widest there can be. */
+const ENOUGH_DEVICES = 100;
+const MARGIN = 1.5;
+
+const extent = (values: Float64Array): number =>
+  values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b));
+
+/** A distance that no two strong links of one device span. Too long only costs time; too short loses links. */
+export function safeFarM({ spreadDevices, widestM }: Survey, { siteX, siteY }: Layout): number {
+  if (spreadDevices >= ENOUGH_DEVICES) return Math.ceil(MARGIN * widestM);
+  const [width, height] = [extent(siteX), extent(siteY)];
+  return Math.floor(Math.sqrt(width * width + height * height)) + 1;
+}
