@@ -76,7 +76,8 @@ export function drawFigure(
     marginRight,
     marginTop,
     marginBottom: 44,
-    ariaLabel: figure.title,
+    // Outside a browser, attributes are written without escapes.
+    ariaLabel: figure.title.replace(/[<>&"]/g, " "),
     clip: figure.x.domain !== undefined || figure.y.domain !== undefined,
     x: {
       ...scaleOf(
@@ -114,7 +115,5 @@ export function figureFile(figure: Figure, document: Document): string {
   svg.prepend(paper);
   svg.setAttribute("xmlns", "http://www.w3.org/2000/svg");
   svg.setAttribute("color", "black");
-  // HTML lets "<" stand in an attribute, and XML does not.
-  svg.removeAttribute("aria-label");
   return `${svg.outerHTML.replaceAll("&nbsp;", "&#160;")}\n`;
 }

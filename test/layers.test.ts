@@ -1,0 +1,64 @@
+// Holds the rules of docs/architecture.md.
+import { readFileSync, readdirSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+
+const LAYERS = [
+  ["base"],
+  ["wasm"],
+  ["kernels", "stats", "tables"],
+  ["model"],
+  ["radio", "learn", "links"],
+  ["beam", "rach", "cran"],
+  ["study"],
+  ["report"],
+  ["node"],
+  ["cli", "web", "index.ts"],
+];
+const layerOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
+
+const files = readdirSync("src", { recursive: true })
+  .filter((path) => path.endsWith(".ts"))
+  .map((path) => {
+    const code = readFileSync(join("src", path), "utf8").replace(/\/\*[^]*?\*\/|(?<=^|\s)\/\/.*/gm, "");
+    const imports = [...code.matchAll(/(?:from |import ?\(?)"([^"]+)"/g)].map((match) => match[1]);
+    return { path, folder: path.split(sep)[0], code, imports };
+  });
+
+/** The files outside `folders` of which `breaks` holds. */
+const outside = (folders, breaks) =>
+  files.filter((file) => !folders.includes(file.folder) && breaks(file)).map(({ path }) => path);
+const importing = (pattern) => (file) => file.imports.some((name) => pattern.test(name));
+
+test("a folder imports only from lower layers", () => {
+  const upward = files.flatMap(({ path, folder, imports }) =>
+    imports
+      .filter((name) => name.startsWith("."))
+      .map((name) => join(dirname(path), name).split(sep)[0])
+      .filter((target) => target !== folder && (layerOf(target) >= layerOf(folder) || layerOf(folder) < 0))
+      .map((target) => `${path} -> ${target}`),
+  );
+  assert.equal(upward, []);
+});
+
+test("the module, Node, tfjs and the page each have their one place", () => {
+  assert.equal(outside(["wasm"], importing(/^#build\/wasm|^@assemblyscript/)), []);
+  assert.equal(outside(["node", "cli"], importing(/^node:/)), []);
+  assert.equal(outside(["learn"], importing(/^@tensorflow/)), []);
+  assert.equal(
+    outside(["web", "report"], ({ code }) => /\bdocument\.(create|query|body)/.test(code)),
+    [],
+  );
+});
+
+test("nothing on the way to a result uses arithmetic that differs between runtimes", () => {
+  const unportable =
+    /Math\.(a?(sin|cos|tan)h?|atan2|exp|expm1|log\w*|pow|hypot|cbrt|random)\b|(?<!\b2) \*\* /;
+  assert.equal(
+    outside(["report", "node", "cli", "web"], ({ code }) => unportable.test(code)),
+    [],
+  );
+});
+
+test.run();

@@ -1,0 +1,83 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { call, finite, indices, output } from "../../src/wasm/call.ts";
+import { Engine, withEngine } from "../../src/wasm/engine.ts";
+import * as scalar from "../../src/wasm/math.ts";
+import { assertClose } from "../support/assert.ts";
+
+const spread = (count, low, high) =>
+  Float32Array.from({ length: count }, (_, i) => low + ((high - low) * i) / count);
+
+// Each polynomial is good to 1.2e-7; the rest of the tolerance is two roundings in single precision.
+const functions = [
+  ["fillExp2", spread(9999, -125, 126), (x) => 2 ** x, (y) => y],
+  ["fillLog2", spread(9999, -100, 100).map((x) => 2 ** x), Math.log2, (y) => Math.max(1, Math.abs(y))],
+  ["fillSinTurns", spread(9999, -7.3, 9.1), (x) => Math.sin(2 * Math.PI * x), () => 1],
+];
+for (const [name, x, exact, scale] of functions) {
+  test(`${name} is right to single precision in every lane`, () => {
+    const y = new Float32Array(x.length);
+    call(name, output(y), x, x.length);
+    x.forEach((value, i) =>
+      assertClose(y[i], exact(value), 3.6e-7 * scale(exact(value)), `${name}(${value})`),
+    );
+  });
+}
+
+test("scalar functions agree with the runtime's to rounding", () => {
+  for (const x of spread(200, 1e-3, 60)) {
+    for (const name of ["exp", "log", "log2", "log10", "sin", "cos"]) {
+      assertClose(
+        scalar[name](x),
+        Math[name](x),
+        1e-14 * Math.max(1, Math.abs(Math[name](x))),
+        `${name}(${x})`,
+      );
+    }
+    assertClose(scalar.pow(x, -3.76) / x ** -3.76, 1, 1e-13);
+    assertClose(scalar.atan2(x - 30, 20 - x), Math.atan2(x - 30, 20 - x), 1e-14);
+    assertClose(scalar.toDb(scalar.fromDb(x)), x, 1e-12);
+  }
+});
+
+test("array checks find the first bad entry at any position", () => {
+  for (let count = 1; count <= 9; count++) {
+    for (let bad = 0; bad < count; bad++) {
+      const values = new Float32Array(count).fill(bad % 2 ? NaN : -Infinity, bad);
+      assert.throws(() => call("firstNonFinite", finite(values, "x"), 0), new RegExp(`x\\[${bad}\\]`));
+      const slots = new Int32Array(count).fill(bad % 2 ? 5 : -1, bad);
+      assert.throws(() => call("firstOutside", indices(slots, 5, "k"), 0, 5), new RegExp(`k\\[${bad}\\]`));
+    }
+  }
+});
+
+test("the arena refuses what it cannot address, and stays usable", () => {
+  const engine = new Engine();
+  for (const bytes of [2 ** 31, 2 ** 32 + 64, -1, NaN])
+    assert.throws(() => engine.wasm.reserve(bytes), /2 GiB/);
+  assert.is(engine.wasm.mark(), engine.start);
+});
+
+test("an upload is followed by zeros, whatever was there, and survives growth", () => {
+  const engine = new Engine();
+  for (let count = 0; count <= 9; count++) {
+    engine.upload(new Float32Array(64).fill(7));
+    engine.wasm.rewind(engine.start);
+    const address = engine.upload(new Float32Array(count).fill(1));
+    engine.wasm.reserve(count * 2 ** 20);
+    assert.equal([...engine.view(Float32Array, address, count + 4)], [...Array(count).fill(1), 0, 0, 0, 0]);
+    engine.wasm.rewind(engine.start);
+  }
+});
+
+test("a lent engine is reused, but never while in use or after a failure", async () => {
+  const first = await withEngine((engine) => engine);
+  await withEngine(async (outer) => {
+    assert.is(outer, first);
+    await withEngine((inner) => assert.is.not(inner, outer));
+  });
+  const failed = await withEngine((engine) => Promise.reject(engine)).catch((engine) => engine);
+  assert.is.not(await withEngine((engine) => engine), failed);
+});
+
+test.run();
