@@ -1,1 +1,3 @@
-// The exports of this part of the module.
+export { adamStep, createAdam } from "./adam";
+export { createDense, denseValues, loadDense, storeDense } from "./dense";
+export { copyToTarget, createFused, fusedUpdate } from "./fused";

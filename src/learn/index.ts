@@ -1,1 +1,3 @@
-export {};
+export { policyFromFiles } from "./policy-files.ts";
+export { setTfjsWasmUrl } from "./tfjs/location.ts";
+export type { BuildNetwork } from "./tfjs/models.ts";

@@ -1,4 +1,5 @@
 import type { SchemeType } from "../scheme.ts";
+import { ddqnScheme } from "../ddqn/scheme.ts";
 import { adaptiveScheme } from "./adaptive.ts";
 import { customScheme } from "./custom.ts";
 import { fixedScheme } from "./fixed.ts";
@@ -9,6 +10,7 @@ export const schemeTypes: SchemeType[] = [
   staticScheme,
   randomScheme,
   fixedScheme,
+  ddqnScheme,
   adaptiveScheme,
   customScheme,
 ];

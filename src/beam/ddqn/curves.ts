@@ -1,0 +1,83 @@
+// Fig. 4: the loss and the mean action value by episode, raw and smoothed.
+import type { Figure, Layer } from "../../model/figure.ts";
+import type { Curve, Row } from "../../model/model.ts";
+import type { Prepared } from "./training.ts";
+
+const SMOOTHING = 0.99;
+/** About as many points as a figure can show. */
+const DRAWN_POINTS = 1000;
+
+const QUANTITIES = [
+  {
+    curve: "trainingLoss",
+    id: "training-loss",
+    title: "Training loss",
+    y: { label: "Loss (devices²)", log: true },
+  },
+  {
+    curve: "actionValue",
+    id: "action-value",
+    title: "Mean action value",
+    y: { label: "Mean action value (devices)" },
+  },
+];
+
+function pick({ x, y }: Curve, indices: number[]): Curve {
+  return { x: indices.map((i) => x[i]), y: indices.map((i) => y[i]) };
+}
+
+/** The exponential moving average, at up to `DRAWN_POINTS` episodes that end with the last. */
+function smoothed({ x, y }: Curve): Curve {
+  let [average] = y;
+  const averages = y.map((value) => Number((average += (1 - SMOOTHING) * (value - average)).toPrecision(4)));
+  const stride = Math.ceil(x.length / DRAWN_POINTS);
+  return pick(
+    { x, y: averages },
+    [...x.keys()].filter((i) => (x.length - 1 - i) % stride === 0),
+  );
+}
+
+/** The lowest and the highest point of each short stretch, which draw the same shadow as all the points. */
+function envelope(curve: Curve): Curve {
+  const { y } = curve;
+  const stride = Math.ceil((2 * y.length) / DRAWN_POINTS);
+  const kept: number[] = [];
+  for (let start = 0; start < y.length; start += stride) {
+    const stretch = y.slice(start, start + stride);
+    const ends = [Math.min(...stretch), Math.max(...stretch)].map((value) => start + stretch.indexOf(value));
+    kept.push(...new Set(ends.toSorted((a, b) => a - b)));
+  }
+  return pick(curve, kept);
+}
+
+export function trainingCurves({ loss, actionValue }: Prepared["history"]): Record<string, Curve> {
+  const curves: Record<string, Curve> = {};
+  for (const [name, values] of Object.entries({ trainingLoss: loss, actionValue })) {
+    const x = values.flatMap((value, i) => (value === null ? [] : [i + 1]));
+    if (x.length === 0) continue;
+    curves[name] = { x, y: x.map((episode) => values[episode - 1]!) };
+    curves[`${name}Smoothed`] = smoothed(curves[name]);
+  }
+  return curves;
+}
+
+/** The figures of those rows that were trained. */
+export function trainingFigures(rows: Row[], nameOf: (row: Row) => string): Figure[] {
+  return QUANTITIES.flatMap(({ curve, id, title, y }): Figure[] => {
+    const trained = rows.filter((row) => row.curves?.[curve]);
+    if (trained.length === 0) return [];
+    const line = (row: Row, points: Curve, faint: boolean): Layer => ({
+      mark: "line",
+      series: nameOf(row),
+      x: points.x,
+      y: points.y.map((value) => (y.log && value <= 0 ? null : value)),
+      faint,
+    });
+    const layers = [
+      ...trained.map((row) => line(row, envelope(row.curves![curve]), true)),
+      ...trained.map((row) => line(row, row.curves![`${curve}Smoothed`], false)),
+    ];
+    const caption = `Each episode's value, behind its ${SMOOTHING} moving average.`;
+    return [{ id, title, caption, x: { label: "Training episode" }, y, layers }];
+  });
+}
