@@ -40,7 +40,11 @@ const steps = {
     run: () =>
       build({
         ...bundle,
-        entryPoints: { rachlab: "src/cli/main.ts", worker: "src/node/worker.ts" },
+        entryPoints: {
+          rachlab: "src/cli/main.ts",
+          worker: "src/node/worker.ts",
+          task: "src/node/slurm/task.ts",
+        },
         platform: "node",
         mainFields: ["module", "main"],
         external: ["@tensorflow/*", "@observablehq/plot", "linkedom", "workerpool", "proper-lockfile"],

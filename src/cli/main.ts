@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { InputError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
+import { fitAddressLimit } from "../node/address-space.ts";
 import { addCapacity } from "./capacity.ts";
 import { addClassify } from "./classify.ts";
 import { addComplete } from "./complete.ts";
@@ -20,6 +21,8 @@ function report(error: Error): number {
   console.error(`rachlab: ${process.env.RACHLAB_DEBUG ? error.stack : error.message}`);
   return error instanceof InputError ? 2 : 1;
 }
+
+await fitAddressLimit();
 
 const program = new Command("rachlab")
   .description("Simulates massive IoT random access.")

@@ -1,21 +1,52 @@
+import { once } from "node:events";
 import type { Command } from "commander";
-import { loadScenario } from "../node/scenario.ts";
-import { withWorkers } from "../node/workers.ts";
+import { InputError } from "../base/errors.ts";
+import { resultJson } from "../node/result-json.ts";
+import type { SlurmOptions } from "../node/slurm/index.ts";
+import { type StudyOptions, runStudy } from "../node/study.ts";
 import { formatResult } from "../report/terminal.ts";
-import { run } from "../study/run.ts";
-import { attended, printJson, takingScenario } from "./shared.ts";
+import { attended, repeated, takingScenario } from "./shared.ts";
 import { workersOption } from "./workers.ts";
+
+type Options = StudyOptions & SlurmOptions & { json?: boolean };
+
+async function run(source: string, { set, workers, out, json, slurm, ...forSlurm }: Options): Promise<void> {
+  const [stray] = Object.keys(forSlurm);
+  if (stray && !slurm) throw new InputError(`--${stray} has a meaning only with --slurm`);
+  const result = await attended((watch) => {
+    // The folder's lock ends the process on a Ctrl-C that nothing else is waiting for, before any tidying up.
+    watch.signal.addEventListener("abort", () => process.once("SIGINT", () => process.exit(130)));
+    return runStudy(source, {
+      ...watch,
+      set,
+      workers,
+      out,
+      slurm: slurm && { ...forSlurm, onNote: console.error },
+    });
+  });
+  for (const piece of json ? resultJson(result) : [formatResult(result)]) {
+    if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+  }
+  if (out !== undefined) console.error(`Saved in ${out}: open report.html there.`);
+}
 
 export function addRun(parent: Command): void {
   takingScenario(parent.command("run").description("run a scenario and print its result"))
     .addOption(workersOption())
+    .option(
+      "--out <folder>",
+      "save the work as it goes, then the result and report; the same command resumes",
+    )
     .option("--json", "print the whole result as JSON")
-    .action(async (source: string, options: { set?: string[]; workers?: number; json?: boolean }) => {
-      const scenario = await loadScenario(source, options.set);
-      const result = await attended((watch) =>
-        withWorkers(options.workers, (executor) => run(scenario, { ...watch, executor })),
-      );
-      if (options.json) printJson(result);
-      else process.stdout.write(formatResult(result));
-    });
+    .optionsGroup("On a cluster:")
+    .option("--slurm", "submit the unfinished work as a job array and wait; --workers counts its tasks")
+    .option("--partition <name>", "passed to sbatch")
+    .option("--time <limit>", "passed to sbatch: the limit for each task")
+    .option("--account <name>", "passed to sbatch")
+    .option(
+      "--sbatch <option>",
+      "any other option of sbatch, such as --sbatch=--mem=2G; may be repeated",
+      repeated,
+    )
+    .action(run);
 }

@@ -3,14 +3,18 @@ import { availableParallelism } from "node:os";
 import type { Pool } from "workerpool";
 import { InputError, quote } from "../base/errors.ts";
 import type { Plan } from "../study/run.ts";
+import type { Study } from "../study/study.ts";
 import { poolExecutor } from "../study/work/pool.ts";
 import { type Executor, thisThread } from "../study/work/scheduler.ts";
+import { addressLimit } from "./address-space.ts";
 import { type Fingerprints, fingerprintModules, holdsFunction, moduleLoader } from "./modules.ts";
 
 export const MAX_WORKERS = 1024;
 
 /** Starting a worker, and warming up its code, costs about this much of its time. */
 const START_MS = 250;
+/** The address space that a busy thread takes, rounded up. */
+const THREAD_ADDRESS_BYTES = 2 ** 30;
 
 /** The path of a script in the command's build, which the library uses too. */
 export function builtScript(name: string): string {
@@ -28,12 +32,40 @@ async function startPool(size: number, modules: Fingerprints): Promise<Pool> {
   });
 }
 
+/** Pools of threads that last for several runs. A thread cannot forget a module, so edited code gets a new pool. */
+export class Workers {
+  private readonly pools = new Map<string, Promise<Pool>>();
+
+  /**
+   * Modules always run in workers, which can be stopped and which start with fresh code.
+   * Functions cannot be sent to a worker, so a scenario that holds one stays on the calling thread.
+   */
+  async executor(study: Study, count: number, modules: Fingerprints): Promise<Executor> {
+    const alone = count === 1 && Object.keys(modules).length === 0;
+    if (alone || holdsFunction(study.given)) return thisThread(moduleLoader(modules));
+
+    const code = JSON.stringify(modules);
+    if (!this.pools.has(code)) this.pools.set(code, startPool(count, modules));
+    const pool = await this.pools.get(code)!;
+    pool.maxWorkers = Math.max(pool.maxWorkers!, count);
+    return poolExecutor(pool);
+  }
+
+  async close(): Promise<void> {
+    // Not awaited: the promise never settles if a worker has died while idle.
+    for (const pool of this.pools.values()) void (await pool).terminate(true);
+  }
+}
+
+/** As many cores as the work pays for, and as there is room for under `ulimit -v`. */
+function defaultCount(ms: number): number {
+  const room = addressLimit() / THREAD_ADDRESS_BYTES - 1;
+  return Math.max(1, Math.floor(Math.min(availableParallelism(), ms / START_MS, room)));
+}
+
 /**
  * Lends an `executor` option that any number of `run` calls may share, and ends its workers afterwards.
- * With no `count`, it uses as many cores as the work so far pays for.
- *
- * Modules always run in workers, which can be stopped and which start with fresh code.
- * Functions cannot be sent to a worker, so a scenario that holds one stays on the calling thread.
+ * With no `count`, it goes by the size of all the runs so far.
  */
 export async function withWorkers<T>(
   count: number | undefined,
@@ -42,25 +74,16 @@ export async function withWorkers<T>(
   if (count !== undefined && !(Number.isInteger(count) && count >= 1 && count <= MAX_WORKERS)) {
     throw new InputError(`workers is ${quote(count)}, but must be a whole number from 1 to ${MAX_WORKERS}`);
   }
-  const pools = new Map<string, Promise<Pool>>();
-  let plannedMs = 0;
-
-  async function executor({ study, ms, jobs }: Plan): Promise<Executor> {
-    const modules = await fingerprintModules(study.given);
-    plannedMs += ms;
-    const wanted = count ?? Math.max(1, Math.min(availableParallelism(), Math.floor(plannedMs / START_MS)));
-    const alone = Math.min(wanted, jobs) === 1 && Object.keys(modules).length === 0;
-    if (alone || holdsFunction(study.given)) return thisThread(moduleLoader(modules));
-
-    const code = JSON.stringify(modules);
-    if (!pools.has(code)) pools.set(code, startPool(wanted, modules));
-    return poolExecutor(Object.assign(await pools.get(code)!, { maxWorkers: wanted }));
-  }
-
+  const workers = new Workers();
+  let [plannedMs, plannedJobs] = [0, 0];
   try {
-    return await work(executor);
+    return await work(async ({ study, ms, jobs }) => {
+      plannedMs += ms;
+      plannedJobs += jobs;
+      const threads = Math.min(count ?? defaultCount(plannedMs), plannedJobs);
+      return workers.executor(study, threads, await fingerprintModules(study.given));
+    });
   } finally {
-    // Not awaited: the promise never settles if a worker has died while idle.
-    for (const pool of pools.values()) void (await pool).terminate(true);
+    await workers.close();
   }
 }

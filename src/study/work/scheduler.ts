@@ -15,11 +15,7 @@ export interface Executor {
   /** How many jobs to keep in flight. */
   width: number;
   /** Sees all the jobs of a phase before any is asked for. A cluster does them here, into the store. */
-  stage?(
-    study: Study,
-    jobs: Iterable<Job>,
-    watch: { signal: AbortSignal; onDone: (job: Job) => void },
-  ): Promise<void>;
+  stage?(jobs: Iterable<Job>, watch: { signal: AbortSignal; onDone: (job: Job) => void }): Promise<void>;
   /** Gives what `performJob` gives, and rejects soon after the signal aborts. */
   execute(study: Study, job: Job, watch: Watch): Promise<unknown>;
 }
@@ -27,7 +23,7 @@ export interface Executor {
 /** Keeps the results of finished jobs, so that a study can resume. */
 export interface Store {
   load(job: Job): Promise<unknown>;
-  save(job: Job, result: unknown): Promise<void>;
+  save(job: Job, result: unknown): void;
 }
 
 export function thisThread(loadModule?: Surroundings["loadModule"]): Executor {
@@ -46,7 +42,7 @@ export interface Schedule {
 /** Gets every job done, and hands the results to `take` in the order of the jobs. The first failure stops the rest. */
 export async function schedule<J extends Job>(
   { study, executor, store, signal: outer, meter, onTraining }: Schedule,
-  jobs: () => Generator<J>,
+  jobs: () => IterableIterator<J>,
   take: (job: J, result: unknown) => void,
 ): Promise<void> {
   outer?.throwIfAborted();
@@ -85,7 +81,7 @@ export async function schedule<J extends Job>(
           ? guarded((values) => onTraining({ ...job.prepare, values }))
           : undefined,
     });
-    await store?.save(job, result);
+    store?.save(job, result);
     meter.finish(job);
     return result;
   }
@@ -104,7 +100,7 @@ export async function schedule<J extends Job>(
       staged.add(job.id);
       meter.finish(job);
     };
-    await executor.stage?.(study, jobs(), { signal, onDone });
+    await executor.stage?.(jobs(), { signal, onDone }).catch(fail);
     await Promise.all(stops.map((stop) => lane(stop).catch(fail)));
     signal.throwIfAborted();
   } finally {

@@ -1,0 +1,36 @@
+// Clusters often limit a process's address space (`ulimit -v`). Node reserves 10 GB of it for each
+// WebAssembly memory, unless it is started with a flag that makes the code check its own bounds.
+import { existsSync, readFileSync } from "node:fs";
+
+const FLAG = "--disable-wasm-trap-handler";
+const LIMITS_FILE = "/proc/self/limits";
+const RELAUNCHED = "RACHLAB_RELAUNCHED";
+
+/** In bytes; Infinity where there is none. Only Linux enforces one. */
+export function addressLimit(): number {
+  const limits = existsSync(LIMITS_FILE) ? readFileSync(LIMITS_FILE, "utf8") : "";
+  return Number(/^Max address space +(\d+)/m.exec(limits)?.[1] ?? Infinity);
+}
+
+/** For the start of a program. Under a limit, it runs the program again with the flag, and exits as that does. */
+export async function fitAddressLimit(): Promise<void> {
+  if (process.env[RELAUNCHED] && process.channel) {
+    // Do not outlive the process that the user knows of, even if that was killed.
+    process.once("disconnect", () => process.kill(process.pid, "SIGKILL"));
+    process.channel.unref();
+  }
+  if (process.execArgv.includes(FLAG) || addressLimit() === Infinity) return;
+
+  const [{ fork }, { constants }] = await Promise.all([import("node:child_process"), import("node:os")]);
+  const child = fork(process.argv[1], process.argv.slice(2), {
+    execArgv: [...process.execArgv, FLAG],
+    // The C library would reserve 64 MB more for each thread.
+    env: { MALLOC_ARENA_MAX: "2", ...process.env, [RELAUNCHED]: "1" },
+    // Out of the terminal's reach, so that each Ctrl-C arrives once, from here.
+    detached: true,
+  });
+  process.on("SIGINT", () => child.kill("SIGINT"));
+  await new Promise(() =>
+    child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal!])),
+  );
+}

@@ -1,0 +1,39 @@
+import { InputError } from "../base/errors.ts";
+import type { Tree } from "../model/tree.ts";
+import { type Result, type RunOptions, planStudy, runPlan } from "../study/run.ts";
+import { loadScenario } from "./scenario.ts";
+import type { SlurmOptions } from "./slurm/index.ts";
+import { withWorkers } from "./workers.ts";
+
+export interface StudyOptions extends Omit<RunOptions, "executor"> {
+  /** Changes to the scenario, each like "traffic.arrivalRate=150". */
+  set?: readonly string[];
+  /** By default all cores, once the study is big enough to pay for them. */
+  workers?: number;
+  /** A folder for finished work, the result, policies and the report. A study that was stopped resumes from it. */
+  out?: string;
+  /** Does the work on a Slurm cluster whose nodes can see `out`. */
+  slurm?: boolean | SlurmOptions;
+}
+
+/** What `rachlab run` does. Takes a preset's name, a scenario file, or a scenario, which may name files. */
+export async function runStudy(
+  source: string | Tree,
+  { set, workers, out, slurm, ...options }: StudyOptions = {},
+): Promise<Result> {
+  if (out === "") throw new InputError("--out is empty, but must name a folder");
+  if (slurm && out === undefined)
+    throw new InputError("--slurm needs --out, a folder that the cluster's nodes can see");
+  const plan = await planStudy(await loadScenario(source, set));
+
+  return withWorkers(workers, async (threads) => {
+    if (out === undefined) return runPlan(plan, { ...options, executor: threads });
+    const { inFolder } = await import("./folder/index.ts");
+    return inFolder(out, plan, options, async (saving) => {
+      if (!slurm) return runPlan(plan, { ...saving, executor: threads });
+      const { slurmExecutor } = await import("./slurm/index.ts");
+      const settings = { tasks: workers, ...(slurm === true ? {} : slurm) };
+      return runPlan(plan, { ...saving, executor: () => slurmExecutor(plan.study, saving.store, settings) });
+    });
+  });
+}
