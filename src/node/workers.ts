@@ -36,19 +36,19 @@ async function startPool(size: number, modules: Fingerprints): Promise<Pool> {
 export class Workers {
   private readonly pools = new Map<string, Promise<Pool>>();
 
+  constructor(readonly size: number) {}
+
   /**
    * Modules always run in workers, which can be stopped and which start with fresh code.
    * Functions cannot be sent to a worker, so a scenario that holds one stays on the calling thread.
    */
-  async executor(study: Study, count: number, modules: Fingerprints): Promise<Executor> {
+  async executor(study: Study, modules: Fingerprints, count = this.size): Promise<Executor> {
     const alone = count === 1 && Object.keys(modules).length === 0;
     if (alone || holdsFunction(study.given)) return thisThread(moduleLoader(modules));
 
     const code = JSON.stringify(modules);
-    if (!this.pools.has(code)) this.pools.set(code, startPool(count, modules));
-    const pool = await this.pools.get(code)!;
-    pool.maxWorkers = Math.max(pool.maxWorkers!, count);
-    return poolExecutor(pool);
+    if (!this.pools.has(code)) this.pools.set(code, startPool(this.size, modules));
+    return poolExecutor(await this.pools.get(code)!, count);
   }
 
   async close(): Promise<void> {
@@ -57,10 +57,10 @@ export class Workers {
   }
 }
 
-/** As many cores as the work pays for, and as there is room for under `ulimit -v`. */
-function defaultCount(ms: number): number {
+/** All cores, or as many threads as there is room for under `ulimit -v`. */
+function usableCores(): number {
   const room = addressLimit() / THREAD_ADDRESS_BYTES - 1;
-  return Math.max(1, Math.floor(Math.min(availableParallelism(), ms / START_MS, room)));
+  return Math.max(1, Math.floor(Math.min(availableParallelism(), room)));
 }
 
 /**
@@ -74,14 +74,18 @@ export async function withWorkers<T>(
   if (count !== undefined && !(Number.isInteger(count) && count >= 1 && count <= MAX_WORKERS)) {
     throw new InputError(`workers is ${quote(count)}, but must be a whole number from 1 to ${MAX_WORKERS}`);
   }
-  const workers = new Workers();
+  const workers = new Workers(count ?? usableCores());
   let [plannedMs, plannedJobs] = [0, 0];
   try {
     return await work(async ({ study, ms, jobs }) => {
       plannedMs += ms;
       plannedJobs += jobs;
-      const threads = Math.min(count ?? defaultCount(plannedMs), plannedJobs);
-      return workers.executor(study, threads, await fingerprintModules(study.given));
+      const paidFor = count ?? Math.max(1, Math.floor(plannedMs / START_MS));
+      return workers.executor(
+        study,
+        await fingerprintModules(study.given),
+        Math.min(workers.size, paidFor, plannedJobs),
+      );
     });
   } finally {
     await workers.close();

@@ -18,9 +18,9 @@ async function doShare(path: string, task: number): Promise<void> {
   const store = new Checkpoints(dirname(path), identity, `${basename(path)}-${task}`);
   // A task that Slurm has requeued finds its earlier work here.
   await store.scan([store.journal]);
-  const workers = new Workers();
+  const workers = new Workers(Number(process.env.SLURM_CPUS_PER_TASK ?? 1));
   try {
-    const executor = await workers.executor(study, Number(process.env.SLURM_CPUS_PER_TASK ?? 1), modules);
+    const executor = await workers.executor(study, modules);
     await schedule(
       { study, executor, store, meter: new ProgressMeter(1) },
       () => share.values(),

@@ -33,10 +33,13 @@ async function ask(pool: Pool, request: Request, { signal, onShare, observe }: W
   }
 }
 
-/** The pool may serve any number of runs, also after one has failed or been cancelled. Its owner terminates it. */
-export function poolExecutor(pool: Pool): Executor {
-  // One job waits for each that runs, so that no worker idles while a result is merged and saved.
-  const width = 2 * pool.maxWorkers!;
+/**
+ * Uses `workers` of the pool's workers, or all. The pool may serve any number of runs, also after one
+ * has failed or been cancelled. Its owner terminates it.
+ */
+export function poolExecutor(pool: Pool, workers = Infinity): Executor {
+  // In a full pool one job waits for each that runs, so that no worker idles while a result is merged and saved.
+  const width = workers < pool.maxWorkers! ? workers : 2 * pool.maxWorkers!;
   return {
     width,
     async execute(study, job, watch) {
