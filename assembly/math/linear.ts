@@ -1,2 +1,2 @@
+export { matrixProduct } from "./product";
 export { gemm } from "./gemm";
-export { transpose } from "./transpose";

@@ -1,1 +1,4 @@
-// The exports of this part of the module.
+export { solveFactors } from "./als";
+export { maskedFactorisation, predictCells, readFactors, sparseFactorisation, writeFactors } from "./factorisation";
+export { findDescent, knownEnergy, takeDescent } from "./gradient";
+export { blendCells, createNeighbours, describeDonors, searchDonors } from "./neighbours";

@@ -1,0 +1,108 @@
+// Gradient descent on half of eq. 11: Θ ← Θ + η (RX − λΘ), and likewise X, where R = Y − ΘXᵀ on the known cells.
+// With gaps, R is dense but RX = YX − Θ(XᵀX) + (ΘXᵀ on the gaps) X, which needs no dense matrix of cells.
+import { gemm, upperGram } from "../../math/gemm";
+import { LANES, at, get, load4, mulAdd4, set, store4 } from "../../math/lanes";
+import { addRows, dot, dotRows } from "../../math/rows";
+import { allocate, mark, reserve, rewind } from "../../memory";
+import { Factorisation, Side } from "./factorisation";
+
+/** Writes RX to `side.spare` and returns |R|², for the form without gaps. */
+function pullOfEntries(f: Factorisation, side: Side, other: Side): f64 {
+  const width = f.width;
+  const entries = side.entries;
+  const residual = reserve(4.0 * other.lines);
+  memory.fill(side.spare, 0, at<f32>(0, side.lines * width));
+  let misfit = 0.0;
+  for (let line = 0; line < side.lines; line++) {
+    const count = entries.count(line);
+    const values = entries.values(line);
+    dotRows(residual, at<f32>(side.factors, line * width), other.factors, width, entries.indices(line), count);
+    for (let k = 0; k < count; k++) {
+      const r = get<f32>(values, k) - get<f32>(residual, k);
+      set<f32>(residual, k, r);
+      misfit += r * r;
+    }
+    addRows(at<f32>(side.spare, line * width), other.factors, width, entries.indices(line), residual, count);
+  }
+  return misfit;
+}
+
+/** Writes RX to `side.spare` and returns |R|² − |Y|², for the form with gaps. */
+function pullWithGaps(f: Factorisation, side: Side, other: Side): f64 {
+  const width = f.width;
+  const gram = allocate(4.0 * f.rank * width);
+  upperGram(gram, width, other.factors, width, other.lines, f.rank, false);
+  for (let i = 0; i < f.rank; i++) {
+    for (let j = i; j < f.rank; j++) {
+      const negated = -get<f32>(gram, i * width + j);
+      set<f32>(gram, i * width + j, negated);
+      set<f32>(gram, j * width + i, negated);
+    }
+  }
+  gemm(side.spare, width, side.factors, width, 1, gram, width, side.lines, f.rank, f.rank, 0, 0, false);
+
+  const entries = side.entries;
+  const gaps = side.gaps;
+  const predicted = reserve(4.0 * other.lines);
+  let change = 0.0;
+  for (let line = 0; line < side.lines; line++) {
+    const own = at<f32>(side.factors, line * width);
+    const pull = at<f32>(side.spare, line * width);
+    dotRows(predicted, own, other.factors, width, gaps.indices(line), gaps.count(line));
+    addRows(pull, other.factors, width, gaps.indices(line), predicted, gaps.count(line));
+    // For predictions p on the known cells, θ · pull is −|p|² here, and y·p − |p|² once Y is added.
+    change += dot(own, pull, width);
+    addRows(pull, other.factors, width, entries.indices(line), entries.values(line), entries.count(line));
+    change -= 2.0 * dot(own, pull, width);
+  }
+  return change;
+}
+
+/** |Y|² over the known cells. */
+export function knownEnergy(factorisation: usize): f64 {
+  const rows = changetype<Factorisation>(factorisation).rows;
+  let energy = 0.0;
+  for (let k = rows.entries.first(rows.lines) - 1; k >= 0; k--) {
+    const y = <f64>get<f32>(rows.entries.value, k);
+    energy += y * y;
+  }
+  return energy;
+}
+
+/** Finds the direction of the next step, and returns the squared error on the known cells. `energy` is `knownEnergy`. */
+export function findDescent(factorisation: usize, energy: f64): f64 {
+  const f = changetype<Factorisation>(factorisation);
+  const scratch = mark();
+  let misfit: f64;
+  if (f.hasGaps) {
+    pullWithGaps(f, f.columns, f.rows);
+    misfit = max(energy + pullWithGaps(f, f.rows, f.columns), 0);
+  } else {
+    pullOfEntries(f, f.columns, f.rows);
+    misfit = pullOfEntries(f, f.rows, f.columns);
+  }
+  rewind(scratch);
+  return misfit;
+}
+
+function stepSide(side: Side, width: i32, step: f32, ridge: f32): f64 {
+  const steps = f32x4.splat(step);
+  const decay = f32x4.splat(-ridge);
+  let size = 0.0;
+  for (let line = 0; line < side.lines; line++) {
+    const own = at<f32>(side.factors, line * width);
+    const pull = at<f32>(side.spare, line * width);
+    for (let j = 0; j < width; j += LANES) {
+      const x = load4(own, j);
+      store4(own, j, mulAdd4(steps, mulAdd4(decay, x, load4(pull, j)), x));
+    }
+    size += dot(own, own, width);
+  }
+  return size;
+}
+
+/** Steps in the direction last found, and returns |Θ|² + |X|². */
+export function takeDescent(factorisation: usize, step: f32, ridge: f32): f64 {
+  const f = changetype<Factorisation>(factorisation);
+  return stepSide(f.rows, f.width, step, ridge) + stepSide(f.columns, f.width, step, ridge);
+}
