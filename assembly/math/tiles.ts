@@ -64,7 +64,7 @@ export function narrowStrip(
     let a2 = at<f32>(a, i2 * aRowStride), a3 = at<f32>(a, i3 * aRowStride);
     let sum0 = load4(start, i0 * startStride), sum1 = load4(start, i1 * startStride);
     let sum2 = load4(start, i2 * startStride), sum3 = load4(start, i3 * startStride);
-    for (let bNext = b, bEnd = b + depth * bStep; bNext != bEnd; bNext += bStep) {
+    for (let bNext = b, bEnd = b + bStep * depth; bNext != bEnd; bNext += bStep) {
       const lanes = v128.load(bNext);
       sum0 = mulAdd4(splat4(a0, 0), lanes, sum0);
       sum1 = mulAdd4(splat4(a1, 0), lanes, sum1);

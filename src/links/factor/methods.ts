@@ -1,1 +1,4 @@
-export const factorMethods = {};
+import { als, gradient } from "./paper.ts";
+import { subspace } from "./subspace.ts";
+
+export const factorMethods = { gradient, als, subspace };

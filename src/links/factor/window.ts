@@ -7,7 +7,7 @@ export type Memory = Record<string, Float32Array | Int32Array>;
 
 type Block = Pick<Frame, "measured" | "unknown">;
 
-export const cellsOf = ({ start, sector }: Links): Cells => ({ start, column: sector });
+const MOST_LINKS = 100_000_000;
 
 function join<T extends Int32Array | Float32Array>(type: new (length: number) => T, parts: T[]): T {
   const whole = new type(parts.reduce((sum, part) => sum + part.length, 0));
@@ -57,10 +57,14 @@ export class FrameWindow {
 
   add({ measured, unknown }: Block): void {
     this.blocks = [...this.blocks, { measured, unknown }].slice(-this.frames);
+    const links = this.blocks.reduce((sum, block) => sum + block.measured.sector.length + block.unknown.sector.length, 0);
+    if (links > MOST_LINKS) {
+      throw new InputError(`window is ${this.frames}, but ${this.blocks.length} frames hold ${links} measured and unknown links, and at most ${MOST_LINKS} are allowed`);
+    }
   }
 
   /** The gains less `weakDb`, so that a link known to be weak is a zero and needs no entry. */
-  matrix(weakDb: number): SparseMatrix {
+  matrix(weakDb: number): Required<SparseMatrix> {
     const measured = this.blocks.map((block) => block.measured);
     const gains = measured.map(({ gainDb }) => gainDb.map((gain) => gain - weakDb));
     const entries = { ...stack(measured), value: join(Float32Array, gains) };
