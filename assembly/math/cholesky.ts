@@ -15,7 +15,10 @@ export function cholesky(matrix: usize, stride: i32, size: i32, width: i32): boo
     // Row i loses U[k][i] times each row k above it, four vectors at a time while there are that many.
     let j = i & -LANES;
     for (; j + 3 * LANES < width; j += 4 * LANES) {
-      let a = f32x4.splat(0), b = a, c = a, d = a;
+      let a = f32x4.splat(0),
+        b = a,
+        c = a,
+        d = a;
       for (let above = matrix; above != row; above += rowBytes) {
         const u = splat4(above, i);
         const from = at<f32>(above, j);
@@ -31,7 +34,8 @@ export function cholesky(matrix: usize, stride: i32, size: i32, width: i32): boo
     }
     for (; j < width; j += LANES) {
       let a = f32x4.splat(0);
-      for (let above = matrix; above != row; above += rowBytes) a = mulAdd4(splat4(above, i), load4(above, j), a);
+      for (let above = matrix; above != row; above += rowBytes)
+        a = mulAdd4(splat4(above, i), load4(above, j), a);
       subtract4(row, j, a);
     }
     const pivot = get<f32>(row, i);

@@ -17,7 +17,8 @@ function packA(a: usize, rowStride: i32, depthStride: i32, rows: i32, depth: i32
     for (let k = 0; k < depth; k++) store4(A_PANEL, k * TILE_ROWS, load4(a, k * depthStride));
   } else {
     for (let k = 0; k < depth; k++) {
-      for (let i = 0; i < rows; i++) set<f32>(A_PANEL, k * TILE_ROWS + i, get<f32>(a, i * rowStride + k * depthStride));
+      for (let i = 0; i < rows; i++)
+        set<f32>(A_PANEL, k * TILE_ROWS + i, get<f32>(a, i * rowStride + k * depthStride));
     }
   }
 }
@@ -36,8 +37,20 @@ function packB(b: usize, stride: i32, columns: i32, depth: i32): void {
 
 /** As `gemm`. With `upper`, tiles that lie wholly below the diagonal may be skipped. */
 function multiply(
-  c: usize, cStride: i32, a: usize, aRowStride: i32, aDepthStride: i32, b: usize, bStride: i32,
-  rows: i32, columns: i32, depth: i32, start: usize, startStride: i32, floor: f32, upper: bool,
+  c: usize,
+  cStride: i32,
+  a: usize,
+  aRowStride: i32,
+  aDepthStride: i32,
+  b: usize,
+  bStride: i32,
+  rows: i32,
+  columns: i32,
+  depth: i32,
+  start: usize,
+  startStride: i32,
+  floor: f32,
+  upper: bool,
 ): void {
   const wideColumns = depth ? padded(columns) & -TILE_COLUMNS : 0;
   if (!start) startStride = 0;
@@ -83,18 +96,67 @@ function multiply(
  * Each sum runs in order of k, so the bits do not depend on the tiling.
  */
 export function gemm(
-  c: usize, cStride: i32, a: usize, aRowStride: i32, aDepthStride: i32, b: usize, bStride: i32,
-  rows: i32, columns: i32, depth: i32, start: usize, startStride: i32, relu: bool,
+  c: usize,
+  cStride: i32,
+  a: usize,
+  aRowStride: i32,
+  aDepthStride: i32,
+  b: usize,
+  bStride: i32,
+  rows: i32,
+  columns: i32,
+  depth: i32,
+  start: usize,
+  startStride: i32,
+  relu: bool,
 ): void {
   const floor: f32 = relu ? 0 : -Infinity;
   for (; rows == 1 && columns >= 16; columns -= 16, c += 64, b += 64) {
     singleRow(c, a, aDepthStride, b, bStride, depth, start ? start : ZEROS, floor);
     if (start) start += 64;
   }
-  multiply(c, cStride, a, aRowStride, aDepthStride, b, bStride, rows, columns, depth, start, startStride, floor, false);
+  multiply(
+    c,
+    cStride,
+    a,
+    aRowStride,
+    aDepthStride,
+    b,
+    bStride,
+    rows,
+    columns,
+    depth,
+    start,
+    startStride,
+    floor,
+    false,
+  );
 }
 
 /** The upper triangle of XᵀX for X[count x size], added to `out` if `add`. Entries below the diagonal are arbitrary. */
-export function upperGram(out: usize, outStride: i32, x: usize, xStride: i32, count: i32, size: i32, add: bool): void {
-  multiply(out, outStride, x, 1, xStride, x, xStride, size, size, count, add ? out : 0, outStride, -Infinity, true);
+export function upperGram(
+  out: usize,
+  outStride: i32,
+  x: usize,
+  xStride: i32,
+  count: i32,
+  size: i32,
+  add: bool,
+): void {
+  multiply(
+    out,
+    outStride,
+    x,
+    1,
+    xStride,
+    x,
+    xStride,
+    size,
+    size,
+    count,
+    add ? out : 0,
+    outStride,
+    -Infinity,
+    true,
+  );
 }

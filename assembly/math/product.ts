@@ -9,7 +9,14 @@ import { transpose } from "./transpose";
  * or by columns where its flag is set. Its scratch space stays in the arena.
  */
 export function matrixProduct(
-  c: usize, a: usize, b: usize, rows: i32, columns: i32, depth: i32, transposeA: bool, transposeB: bool,
+  c: usize,
+  a: usize,
+  b: usize,
+  rows: i32,
+  columns: i32,
+  depth: i32,
+  transposeA: bool,
+  transposeB: bool,
 ): void {
   const stride = padded(columns);
   let bStride = columns;
@@ -20,6 +27,20 @@ export function matrixProduct(
     bStride = stride;
   }
   const sums = stride == columns ? c : reserve(4.0 * rows * stride);
-  gemm(sums, stride, a, transposeA ? 1 : depth, transposeA ? rows : 1, b, bStride, rows, columns, depth, 0, 0, false);
+  gemm(
+    sums,
+    stride,
+    a,
+    transposeA ? 1 : depth,
+    transposeA ? rows : 1,
+    b,
+    bStride,
+    rows,
+    columns,
+    depth,
+    0,
+    0,
+    false,
+  );
   if (sums != c) copyRows(c, columns, sums, stride, rows, columns);
 }

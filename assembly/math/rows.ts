@@ -13,14 +13,24 @@ function addPairs(a: v128, b: v128): v128 {
 }
 
 /** out[k] = vector · matrix[index[k]] for k < count. It writes whole vectors. */
-export function dotRows(out: usize, vector: usize, matrix: usize, width: i32, index: usize, count: i32): void {
+export function dotRows(
+  out: usize,
+  vector: usize,
+  matrix: usize,
+  width: i32,
+  index: usize,
+  count: i32,
+): void {
   const rowBytes = at<f32>(0, width);
   for (let k = 0; k < count; k += LANES) {
     const row0 = matrix + rowBytes * get<i32>(index, k);
     const row1 = matrix + rowBytes * get<i32>(index, min(k + 1, count - 1));
     const row2 = matrix + rowBytes * get<i32>(index, min(k + 2, count - 1));
     const row3 = matrix + rowBytes * get<i32>(index, min(k + 3, count - 1));
-    let a = f32x4.splat(0), b = a, c = a, d = a;
+    let a = f32x4.splat(0),
+      b = a,
+      c = a,
+      d = a;
     for (let offset: usize = 0; offset != rowBytes; offset += 16) {
       const x = v128.load(vector + offset);
       a = mulAdd4(x, v128.load(row0 + offset), a);
@@ -33,13 +43,23 @@ export function dotRows(out: usize, vector: usize, matrix: usize, width: i32, in
 }
 
 /** out += Σ weight[k] · matrix[index[k]] over k < count. */
-export function addRows(out: usize, matrix: usize, width: i32, index: usize, weight: usize, count: i32): void {
+export function addRows(
+  out: usize,
+  matrix: usize,
+  width: i32,
+  index: usize,
+  weight: usize,
+  count: i32,
+): void {
   const rowBytes = at<f32>(0, width);
   let j = 0;
   for (; j + 3 * LANES < width; j += 4 * LANES) {
     const to = at<f32>(out, j);
     const columns = at<f32>(matrix, j);
-    let a = v128.load(to), b = v128.load(to, 16), c = v128.load(to, 32), d = v128.load(to, 48);
+    let a = v128.load(to),
+      b = v128.load(to, 16),
+      c = v128.load(to, 32),
+      d = v128.load(to, 48);
     for (let k = 0; k < count; k++) {
       const from = columns + rowBytes * get<i32>(index, k);
       const w = splat4(weight, k);
@@ -55,7 +75,8 @@ export function addRows(out: usize, matrix: usize, width: i32, index: usize, wei
   }
   for (; j < width; j += LANES) {
     let a = load4(out, j);
-    for (let k = 0; k < count; k++) a = mulAdd4(splat4(weight, k), load4(matrix + rowBytes * get<i32>(index, k), j), a);
+    for (let k = 0; k < count; k++)
+      a = mulAdd4(splat4(weight, k), load4(matrix + rowBytes * get<i32>(index, k), j), a);
     store4(out, j, a);
   }
 }
@@ -67,8 +88,16 @@ export function scaleInto(out: usize, source: usize, count: i32, factor: f32): v
 }
 
 /** Copies rows of `width` values between two strides, in whole vectors: up to three values follow the last row. */
-export function copyRows(out: usize, outStride: i32, source: usize, sourceStride: i32, rows: i32, width: i32): void {
+export function copyRows(
+  out: usize,
+  outStride: i32,
+  source: usize,
+  sourceStride: i32,
+  rows: i32,
+  width: i32,
+): void {
   for (let i = 0; i < rows; i++) {
-    for (let j = 0; j < width; j += LANES) store4(out, i * outStride + j, load4(source, i * sourceStride + j));
+    for (let j = 0; j < width; j += LANES)
+      store4(out, i * outStride + j, load4(source, i * sourceStride + j));
   }
 }

@@ -8,22 +8,40 @@ export const TILE_COLUMNS = 2 * LANES;
 
 /** Up to four rows of C, in whole tiles, from `aPanel`: f32[depth][4]. Columns j to j + 7 of B start at element `j·bSpacing`. */
 export function wideTiles(
-  c: usize, cStride: i32, aPanel: usize, b: usize, bStride: i32, bSpacing: i32,
-  rows: i32, firstColumn: i32, columns: i32, depth: i32, start: usize, startStride: i32, floor: f32,
+  c: usize,
+  cStride: i32,
+  aPanel: usize,
+  b: usize,
+  bStride: i32,
+  bSpacing: i32,
+  rows: i32,
+  firstColumn: i32,
+  columns: i32,
+  depth: i32,
+  start: usize,
+  startStride: i32,
+  floor: f32,
 ): void {
-  const i1 = min(1, rows - 1), i2 = min(2, rows - 1), i3 = rows - 1;
+  const i1 = min(1, rows - 1),
+    i2 = min(2, rows - 1),
+    i3 = rows - 1;
   const aEnd = at<f32>(aPanel, depth * TILE_ROWS);
   const bStep = at<f32>(0, bStride);
   for (let j = firstColumn; j < columns; j += TILE_COLUMNS) {
-    let left0 = load4(start, j), right0 = load4(start, j + LANES);
-    let left1 = load4(start, i1 * startStride + j), right1 = load4(start, i1 * startStride + j + LANES);
-    let left2 = load4(start, i2 * startStride + j), right2 = load4(start, i2 * startStride + j + LANES);
-    let left3 = load4(start, i3 * startStride + j), right3 = load4(start, i3 * startStride + j + LANES);
+    let left0 = load4(start, j),
+      right0 = load4(start, j + LANES);
+    let left1 = load4(start, i1 * startStride + j),
+      right1 = load4(start, i1 * startStride + j + LANES);
+    let left2 = load4(start, i2 * startStride + j),
+      right2 = load4(start, i2 * startStride + j + LANES);
+    let left3 = load4(start, i3 * startStride + j),
+      right3 = load4(start, i3 * startStride + j + LANES);
     let aNext = aPanel;
     let bNext = at<f32>(b, j * bSpacing);
     // Testing at the end of the loop is a tenth faster on Node 20.
     do {
-      const left = v128.load(bNext), right = v128.load(bNext, 16);
+      const left = v128.load(bNext),
+        right = v128.load(bNext, 16);
       let x = v128.load32_splat(aNext);
       left0 = mulAdd4(x, left, left0);
       right0 = mulAdd4(x, right, right0);
@@ -53,24 +71,43 @@ function storeAbove(c: usize, index: i32, left: v128, right: v128, floor: f32): 
 
 /** A strip of C one vector wide. Each value of A is used once, so nothing is worth packing. */
 export function narrowStrip(
-  c: usize, cStride: i32, a: usize, aRowStride: i32, aDepthStride: i32, b: usize, bStride: i32,
-  rows: i32, depth: i32, start: usize, startStride: i32, floor: f32,
+  c: usize,
+  cStride: i32,
+  a: usize,
+  aRowStride: i32,
+  aDepthStride: i32,
+  b: usize,
+  bStride: i32,
+  rows: i32,
+  depth: i32,
+  start: usize,
+  startStride: i32,
+  floor: f32,
 ): void {
   const aStep = at<f32>(0, aDepthStride);
   const bStep = at<f32>(0, bStride);
   for (let i0 = 0; i0 < rows; i0 += TILE_ROWS) {
-    const i1 = min(i0 + 1, rows - 1), i2 = min(i0 + 2, rows - 1), i3 = min(i0 + 3, rows - 1);
-    let a0 = at<f32>(a, i0 * aRowStride), a1 = at<f32>(a, i1 * aRowStride);
-    let a2 = at<f32>(a, i2 * aRowStride), a3 = at<f32>(a, i3 * aRowStride);
-    let sum0 = load4(start, i0 * startStride), sum1 = load4(start, i1 * startStride);
-    let sum2 = load4(start, i2 * startStride), sum3 = load4(start, i3 * startStride);
+    const i1 = min(i0 + 1, rows - 1),
+      i2 = min(i0 + 2, rows - 1),
+      i3 = min(i0 + 3, rows - 1);
+    let a0 = at<f32>(a, i0 * aRowStride),
+      a1 = at<f32>(a, i1 * aRowStride);
+    let a2 = at<f32>(a, i2 * aRowStride),
+      a3 = at<f32>(a, i3 * aRowStride);
+    let sum0 = load4(start, i0 * startStride),
+      sum1 = load4(start, i1 * startStride);
+    let sum2 = load4(start, i2 * startStride),
+      sum3 = load4(start, i3 * startStride);
     for (let bNext = b, bEnd = b + bStep * depth; bNext != bEnd; bNext += bStep) {
       const lanes = v128.load(bNext);
       sum0 = mulAdd4(splat4(a0, 0), lanes, sum0);
       sum1 = mulAdd4(splat4(a1, 0), lanes, sum1);
       sum2 = mulAdd4(splat4(a2, 0), lanes, sum2);
       sum3 = mulAdd4(splat4(a3, 0), lanes, sum3);
- a0 += aStep; a1 += aStep; a2 += aStep; a3 += aStep;
+      a0 += aStep;
+      a1 += aStep;
+      a2 += aStep;
+      a3 += aStep;
     }
     const floors = f32x4.splat(floor);
     store4(c, i3 * cStride, f32x4.pmax(sum3, floors));
@@ -81,8 +118,20 @@ export function narrowStrip(
 }
 
 /** Sixteen columns of a C that has one row, where a tile would do each sum four times. */
-export function singleRow(c: usize, a: usize, aDepthStride: i32, b: usize, bStride: i32, depth: i32, start: usize, floor: f32): void {
-  let sum0 = load4(start, 0), sum1 = load4(start, 4), sum2 = load4(start, 8), sum3 = load4(start, 12);
+export function singleRow(
+  c: usize,
+  a: usize,
+  aDepthStride: i32,
+  b: usize,
+  bStride: i32,
+  depth: i32,
+  start: usize,
+  floor: f32,
+): void {
+  let sum0 = load4(start, 0),
+    sum1 = load4(start, 4),
+    sum2 = load4(start, 8),
+    sum3 = load4(start, 12);
   for (let k = 0; k < depth; k++, a += at<f32>(0, aDepthStride), b += at<f32>(0, bStride)) {
     const x = splat4(a, 0);
     sum0 = mulAdd4(x, v128.load(b), sum0);
@@ -93,4 +142,3 @@ export function singleRow(c: usize, a: usize, aDepthStride: i32, b: usize, bStri
   storeAbove(c, 0, sum0, sum1, floor);
   storeAbove(c, 8, sum2, sum3, floor);
 }
-

@@ -123,7 +123,10 @@ export class Factorisation {
   }
 
   /** Runs a kernel that writes one value for each of `cells`. */
-  atCells(cells: Cells, kernel: (out: number, rows: number, start: number, column: number) => void): Float32Array {
+  atCells(
+    cells: Cells,
+    kernel: (out: number, rows: number, start: number, column: number) => void,
+  ): Float32Array {
     const { engine } = this;
     const scratch = engine.wasm.mark();
     const out = engine.wasm.reserve(4 * cells.column.length);

@@ -31,7 +31,12 @@ export interface ProductShape {
  * @example
  * gemm(Float32Array.of(1, 2, 3, 4), Float32Array.of(5, 6), { rows: 2, columns: 1, depth: 2 }); // [17, 39]
  */
-export function gemm(a: Float32Array, b: Float32Array, shape: ProductShape, out?: Float32Array): Float32Array {
+export function gemm(
+  a: Float32Array,
+  b: Float32Array,
+  shape: ProductShape,
+  out?: Float32Array,
+): Float32Array {
   const { rows, columns, depth, transposeA = false, transposeB = false } = shape;
   checkWhole("rows", rows);
   checkWhole("columns", columns);
@@ -39,7 +44,17 @@ export function gemm(a: Float32Array, b: Float32Array, shape: ProductShape, out?
   checkArray("a", a, Float32Array, checkEntries("rows x depth", rows * depth));
   checkArray("b", b, Float32Array, checkEntries("depth x columns", depth * columns));
   const c = outputArray(out, Float32Array, checkEntries("rows x columns", rows * columns));
-  call("matrixProduct", output(c), finite(a, "a"), finite(b, "b"), rows, columns, depth, transposeA, transposeB);
+  call(
+    "matrixProduct",
+    output(c),
+    finite(a, "a"),
+    finite(b, "b"),
+    rows,
+    columns,
+    depth,
+    transposeA,
+    transposeB,
+  );
   return c;
 }
 
@@ -89,9 +104,15 @@ function factorise(
 
   const engine = sharedEngine();
   try {
-    const address = engine.wasm.maskedFactorisation(rows, columns, rank, engine.upload(values), engine.upload(known));
+    const address = engine.wasm.maskedFactorisation(
+      rows,
+      columns,
+      rank,
+      engine.upload(values),
+      engine.upload(known),
+    );
     if (address === 0) {
-      const i = values.findIndex((value, cell) => known[cell] && !Number.isFinite(value));
+      const i = values.findIndex((value, cell) => known[cell] !== 0 && !Number.isFinite(value));
       throw new RangeError(`values[${i}] is ${values[i]}, but must be finite where known`);
     }
     const factorisation = new Factorisation(engine, address, matrix, rank);

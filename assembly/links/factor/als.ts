@@ -21,6 +21,7 @@ function addToDiagonal(matrix: usize, stride: i32, size: i32, amount: f32): void
   for (let i = 0; i < size; i++) set<f32>(matrix, i * stride + i, get<f32>(matrix, i * stride + i) + amount);
 }
 
+
 @unmanaged
 class LineSolver {
   basis: usize;
@@ -55,7 +56,12 @@ class LineSolver {
     for (let first = 0; first < count; first += BATCH) {
       const size = min(count - first, BATCH);
       for (let k = 0; k < size; k++) {
-        scaleInto(at<f32>(this.batch, k * width), at<f32>(this.basis, get<i32>(index, first + k) * width), width, 1);
+        scaleInto(
+          at<f32>(this.batch, k * width),
+          at<f32>(this.basis, get<i32>(index, first + k) * width),
+          width,
+          1,
+        );
       }
       upperGram(this.system, stride, this.batch, width, size, this.rank, first > 0);
     }
@@ -68,7 +74,14 @@ class LineSolver {
     for (let k = 0; k < count; k++) {
       const row = at<f32>(this.basis, get<i32>(index, k) * this.width);
       const first = k & -LANES;
-      dotRows(at<f32>(this.system, k * stride + first), row, this.basis, this.width, at<i32>(index, first), count - first);
+      dotRows(
+        at<f32>(this.system, k * stride + first),
+        row,
+        this.basis,
+        this.width,
+        at<i32>(index, first),
+        count - first,
+      );
     }
     if (!this.finish(this.vector, stride, count, v)) return false;
     addRows(w, this.basis, this.width, index, this.vector, count);
@@ -117,12 +130,40 @@ function solveWithGaps(f: Factorisation, side: Side, other: Side, ridge: f32): b
 
   for (let j = 0; j < rank; j += STRIP) {
     const end = min(j + STRIP, rank);
-    gemm(at<f32>(other.spare, j), width, other.factors, width, 1, at<f32>(upper, j), width, other.lines, end - j, end, 0, 0, false);
+    gemm(
+      at<f32>(other.spare, j),
+      width,
+      other.factors,
+      width,
+      1,
+      at<f32>(upper, j),
+      width,
+      other.lines,
+      end - j,
+      end,
+      0,
+      0,
+      false,
+    );
   }
   if (!solveLines(side.spare, f, side, other.spare, 1)) return false;
   for (let j = 0; j < rank; j += STRIP) {
     const corner = at<f32>(lower, j * 2 * width + j);
-    gemm(at<f32>(side.factors, j), width, at<f32>(side.spare, j), width, 1, corner, 2 * width, side.lines, min(STRIP, rank - j), rank - j, 0, 0, false);
+    gemm(
+      at<f32>(side.factors, j),
+      width,
+      at<f32>(side.spare, j),
+      width,
+      1,
+      corner,
+      2 * width,
+      side.lines,
+      min(STRIP, rank - j),
+      rank - j,
+      0,
+      0,
+      false,
+    );
   }
   return true;
 }
@@ -133,7 +174,9 @@ export function solveFactors(factorisation: usize, ofRows: bool, ridge: f32): bo
   const side = ofRows ? f.rows : f.columns;
   const other = ofRows ? f.columns : f.rows;
   const scratch = mark();
-  const solved = f.hasGaps ? solveWithGaps(f, side, other, ridge) : solveLines(side.factors, f, side, other.factors, ridge);
+  const solved = f.hasGaps
+    ? solveWithGaps(f, side, other, ridge)
+    : solveLines(side.factors, f, side, other.factors, ridge);
   rewind(scratch);
   return solved && firstNonFinite(side.factors, side.lines * f.width) < 0;
 }

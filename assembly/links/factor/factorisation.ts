@@ -20,6 +20,7 @@ export class Side {
   spare: usize;
 }
 
+
 @unmanaged
 export class Factorisation {
   rows: Side;
@@ -56,7 +57,14 @@ function setGaps(f: Factorisation, gaps: Sparse): void {
 
 /** From lists of cells by row. `gapStart` is 0 for the form without gaps. The factors start at zero. */
 export function sparseFactorisation(
-  rows: i32, columns: i32, rank: i32, start: usize, index: usize, value: usize, gapStart: usize, gapIndex: usize,
+  rows: i32,
+  columns: i32,
+  rank: i32,
+  start: usize,
+  index: usize,
+  value: usize,
+  gapStart: usize,
+  gapIndex: usize,
 ): usize {
   const f = factorisationOf(rows, columns, rank, createSparse(start, index, value));
   if (gapStart) setGaps(f, createSparse(gapStart, gapIndex, 0));
@@ -103,11 +111,25 @@ export function readFactors(factorisation: usize, ofRows: bool): usize {
 }
 
 /** ΘXᵀ at the cells that `start` and `index` list for `rows` rows from `firstRow` on. */
-export function predictCells(out: usize, factorisation: usize, firstRow: i32, rows: i32, start: usize, index: usize): void {
+export function predictCells(
+  out: usize,
+  factorisation: usize,
+  firstRow: i32,
+  rows: i32,
+  start: usize,
+  index: usize,
+): void {
   const f = changetype<Factorisation>(factorisation);
   for (let i = 0; i < rows; i++) {
     const first = get<i32>(start, i);
     const own = at<f32>(f.rows.factors, (firstRow + i) * f.width);
-    dotRows(at<f32>(out, first), own, f.columns.factors, f.width, at<i32>(index, first), get<i32>(start, i + 1) - first);
+    dotRows(
+      at<f32>(out, first),
+      own,
+      f.columns.factors,
+      f.width,
+      at<i32>(index, first),
+      get<i32>(start, i + 1) - first,
+    );
   }
 }

@@ -16,7 +16,14 @@ function pullOfEntries(f: Factorisation, side: Side, other: Side): f64 {
   for (let line = 0; line < side.lines; line++) {
     const count = entries.count(line);
     const values = entries.values(line);
-    dotRows(residual, at<f32>(side.factors, line * width), other.factors, width, entries.indices(line), count);
+    dotRows(
+      residual,
+      at<f32>(side.factors, line * width),
+      other.factors,
+      width,
+      entries.indices(line),
+      count,
+    );
     for (let k = 0; k < count; k++) {
       const r = get<f32>(values, k) - get<f32>(residual, k);
       set<f32>(residual, k, r);

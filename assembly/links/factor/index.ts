@@ -1,4 +1,10 @@
 export { solveFactors } from "./als";
-export { maskedFactorisation, predictCells, readFactors, sparseFactorisation, writeFactors } from "./factorisation";
+export {
+  maskedFactorisation,
+  predictCells,
+  readFactors,
+  sparseFactorisation,
+  writeFactors,
+} from "./factorisation";
 export { findDescent, knownEnergy, takeDescent } from "./gradient";
 export { blendCells, createNeighbours, describeDonors, searchDonors } from "./neighbours";

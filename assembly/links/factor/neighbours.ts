@@ -47,11 +47,31 @@ export function describeDonors(factorisation: usize, donors: usize, count: i32, 
   const factors = reserve(4.0 * count * f.width);
   const turned = reserve(4.0 * f.width * stride);
   for (let d = 0; d < count; d++) {
-    scaleInto(at<f32>(factors, d * f.width), at<f32>(f.rows.factors, get<i32>(donors, d) * f.width), f.width, 1);
+    scaleInto(
+      at<f32>(factors, d * f.width),
+      at<f32>(f.rows.factors, get<i32>(donors, d) * f.width),
+      f.width,
+      1,
+    );
   }
   transpose(turned, stride, factors, f.width, count, f.rank);
-  gemm(means, stride, f.columns.factors, f.width, 1, turned, stride, f.columns.lines, count, f.rank, 0, 0, false);
-  for (let k = 0; k < cells; k += LANES) store4(squares, k, mulAdd4(load4(means, k), load4(means, k), f32x4.splat(variance)));
+  gemm(
+    means,
+    stride,
+    f.columns.factors,
+    f.width,
+    1,
+    turned,
+    stride,
+    f.columns.lines,
+    count,
+    f.rank,
+    0,
+    0,
+    false,
+  );
+  for (let k = 0; k < cells; k += LANES)
+    store4(squares, k, mulAdd4(load4(means, k), load4(means, k), f32x4.splat(variance)));
 
   const entries = f.rows.entries;
   for (let d = 0; d < count; d++) {
@@ -67,7 +87,14 @@ export function describeDonors(factorisation: usize, donors: usize, count: i32, 
 }
 
 /** Improves the list of `row` with the donors that `described` holds. */
-export function searchDonors(lists: usize, factorisation: usize, row: i32, donors: usize, count: i32, described: usize): void {
+export function searchDonors(
+  lists: usize,
+  factorisation: usize,
+  row: i32,
+  donors: usize,
+  count: i32,
+  described: usize,
+): void {
   const f = changetype<Factorisation>(factorisation);
   const entries = f.rows.entries;
   const known = entries.count(row);
@@ -111,7 +138,14 @@ export function searchDonors(lists: usize, factorisation: usize, row: i32, donor
  *   5    the mean of the neighbours' low-rank estimates, with the first of those weights.
  */
 export function blendCells(
-  out: usize, lists: usize, factorisation: usize, blend: usize, firstRow: i32, rows: i32, start: usize, index: usize,
+  out: usize,
+  lists: usize,
+  factorisation: usize,
+  blend: usize,
+  firstRow: i32,
+  rows: i32,
+  start: usize,
+  index: usize,
 ): void {
   const f = changetype<Factorisation>(factorisation);
   const entries = f.rows.entries;

@@ -11,17 +11,21 @@ export class Sparse {
   /** f32, or 0 where the cells have no values. */
   value: usize;
 
+
   @inline first(line: i32): i32 {
     return get<i32>(this.start, line);
   }
+
 
   @inline count(line: i32): i32 {
     return this.first(line + 1) - this.first(line);
   }
 
+
   @inline indices(line: i32): usize {
     return at<i32>(this.index, this.first(line));
   }
+
 
   @inline values(line: i32): usize {
     return at<f32>(this.value, this.first(line));
@@ -49,7 +53,14 @@ export function byColumn(cells: Sparse, rows: i32, columns: i32): Sparse {
 }
 
 /** The `count` cells of a dense matrix that are known, or with `wanted` false those that are not. `known` is u8. */
-export function maskedCells(values: usize, known: usize, rows: i32, columns: i32, wanted: bool, count: i32): Sparse {
+export function maskedCells(
+  values: usize,
+  known: usize,
+  rows: i32,
+  columns: i32,
+  wanted: bool,
+  count: i32,
+): Sparse {
   const start = reserve(4.0 * rows + 4);
   const index = reserve(4.0 * count);
   const value = reserve(4.0 * count);

@@ -18,12 +18,24 @@ export interface FactorOptions {
 
 export type NumberKey = z.ZodDefault<z.ZodNumber>;
 
-export function factorKeys(window: number, rank: number): Record<keyof FactorOptions, NumberKey> {
+export function factorKeys(
+  defaults: Omit<FactorOptions, "tileSectors">,
+): Record<keyof FactorOptions, NumberKey> {
   return {
-    window: whole(window, [1, 1000], "Frames in the matrix, the current one included", "frames"),
-    rank: whole(rank, [1, 1000], "Factors for each device and sector, r"),
-    regularisation: real(20, [0.01, 1e6], "Weight of the penalty on the factors, λ", "dB"),
-    weakMarginDb: real(0, [0, 100], "How far below the threshold a weak link is taken to be, Γ − Γ⁻", "dB"),
+    window: whole(defaults.window, [1, 1000], "Frames in the matrix, the current one included", "frames"),
+    rank: whole(defaults.rank, [1, 1000], "Factors for each device and sector, r"),
+    regularisation: real(
+      defaults.regularisation,
+      [0.01, 1e6],
+      "Weight of the penalty on the factors, λ",
+      "dB",
+    ),
+    weakMarginDb: real(
+      defaults.weakMarginDb,
+      [0, 100],
+      "How far below the threshold a weak link is taken to be, Γ − Γ⁻",
+      "dB",
+    ),
     tileSectors: whole(500, [1, 1e7], "A network with more sectors is factorised in overlapping tiles"),
   };
 }
@@ -34,7 +46,10 @@ const MOST_FACTORS = 50_000_000;
 const MOST_TILE_LINKS = 20_000_000;
 
 function checkSize(count: number, most: number, what: string, cure: string): void {
-  if (count > most) throw new InputError(`${cure}: the factorisation has ${Math.round(count)} ${what}, but at most ${most} are allowed`);
+  if (count > most)
+    throw new InputError(
+      `${cure}: the factorisation has ${Math.round(count)} ${what}, but at most ${most} are allowed`,
+    );
 }
 
 function checkTile(lines: number, rank: number, links: number): void {
@@ -43,14 +58,23 @@ function checkTile(lines: number, rank: number, links: number): void {
 }
 
 /** A rough time for `passes` products of all factors with an r x r matrix. Refuses what is too large. */
-export function factorMs(options: FactorOptions, size: { sectors: number; devices: number }, passes: number): number {
+export function factorMs(
+  options: FactorOptions,
+  size: { sectors: number; devices: number },
+  passes: number,
+): number {
   const { window, rank, tileSectors } = options;
-  checkSize(size.devices * window, MOST_WINDOW_DEVICES, "devices in its window", "lower window, or use belief");
+  checkSize(
+    size.devices * window,
+    MOST_WINDOW_DEVICES,
+    "devices in its window",
+    "lower window, or use belief",
+  );
   const tiles = Math.ceil(size.sectors / tileSectors);
   const overlap = tiles > 1 ? 2 : 1;
   const lines = overlap * (size.devices * window + size.sectors);
   checkTile(lines / tiles, rank, 0);
-  return (passes * lines * (rank + 20) * (rank + 20)) / 1.6e7;
+  return (passes * lines * (rank + 20) * (rank + 20)) / 1.2e7;
 }
 
 /**

@@ -7,8 +7,11 @@ import { type Fit, createFactorClassifier, factorKeys, factorMs, factorThreshold
 import { type Memory, damaged } from "./window.ts";
 
 const options = z.strictObject({
-  type: key(z.literal("subspace"), "Sector factors learned from earlier frames; each device is placed by one solve"),
-  ...factorKeys(17, 100),
+  type: key(
+    z.literal("subspace"),
+    "Sector factors learned from earlier frames; each device is placed by one solve",
+  ),
+  ...factorKeys({ window: 17, rank: 100, regularisation: 140, weakMarginDb: 20 }),
   sweeps: whole(1, [1, 1000], "Sweeps a frame that refine the sector factors"),
   firstSweeps: whole(5, [1, 1000], "Sweeps on the first frame, which starts from random factors"),
 });
@@ -25,7 +28,8 @@ function factorsFor(sectors: Int32Array, learned: Learned, rank: number): Float3
   const places = new Map(Array.from(learned.sectors, (sector, j) => [sector, j]));
   sectors.forEach((sector, j) => {
     const place = places.get(sector);
-    if (place !== undefined) factors.set(learned.factors.subarray(place * rank, (place + 1) * rank), j * rank);
+    if (place !== undefined)
+      factors.set(learned.factors.subarray(place * rank, (place + 1) * rank), j * rank);
   });
   return factors;
 }
@@ -80,6 +84,6 @@ export const subspace: Method<typeof options> = {
       },
     };
   },
-  frameMs: (settings, size) => factorMs(settings, size, 3 + 3 * settings.sweeps),
+  frameMs: (settings, size) => factorMs(settings, size, 6 + 6 * settings.sweeps),
   threshold: factorThreshold,
 };

@@ -33,7 +33,11 @@ export interface Tile {
 /** The cells of some rows that lie in chosen columns, with their places in `cells`. `columnOf` is -1 for the others. */
 function select(cells: Cells, rows: number[], columnOf: Int32Array): Cells & { places: Int32Array } {
   const most = rows.reduce((sum, row) => sum + cells.start[row + 1] - cells.start[row], 0);
-  const [start, column, places] = [new Int32Array(rows.length + 1), new Int32Array(most), new Int32Array(most)];
+  const [start, column, places] = [
+    new Int32Array(rows.length + 1),
+    new Int32Array(most),
+    new Int32Array(most),
+  ];
   let count = 0;
   rows.forEach((row, i) => {
     for (let k = cells.start[row]; k < cells.start[row + 1]; k++) {
@@ -47,7 +51,11 @@ function select(cells: Cells, rows: number[], columnOf: Int32Array): Cells & { p
 }
 
 /** The tiles that heard any device. Each device is scored by the tile of its strongest link. */
-export function* cutTiles(whole: Required<SparseMatrix>, tiles: number[][], sectorsPerSite: number): Generator<Tile> {
+export function* cutTiles(
+  whole: Required<SparseMatrix>,
+  tiles: number[][],
+  sectorsPerSite: number,
+): Generator<Tile> {
   const { start, column, value } = whole.entries;
   const ownSectors = tiles.map((sites) =>
     sites.flatMap((site) => Array.from({ length: sectorsPerSite }, (_, s) => site * sectorsPerSite + s)),

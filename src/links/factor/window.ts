@@ -57,9 +57,14 @@ export class FrameWindow {
 
   add({ measured, unknown }: Block): void {
     this.blocks = [...this.blocks, { measured, unknown }].slice(-this.frames);
-    const links = this.blocks.reduce((sum, block) => sum + block.measured.sector.length + block.unknown.sector.length, 0);
+    const links = this.blocks.reduce(
+      (sum, block) => sum + block.measured.sector.length + block.unknown.sector.length,
+      0,
+    );
     if (links > MOST_LINKS) {
-      throw new InputError(`window is ${this.frames}, but ${this.blocks.length} frames hold ${links} measured and unknown links, and at most ${MOST_LINKS} are allowed`);
+      throw new InputError(
+        `window is ${this.frames}, but ${this.blocks.length} frames hold ${links} measured and unknown links, and at most ${MOST_LINKS} are allowed`,
+      );
     }
   }
 
