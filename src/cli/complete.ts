@@ -72,7 +72,7 @@ export function addComplete(parent: Command): void {
     .option(
       "--real <value>",
       "a value that looks like a marker but was measured; may be repeated",
-      (text, earlier: number[] = []) => [...earlier, anyNumber(text)],
+      (text, earlier?: number[]) => [...(earlier ?? []), anyNumber(text)],
     )
     .option(
       "--seed <number>",

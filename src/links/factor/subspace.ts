@@ -68,7 +68,7 @@ export const subspace: Method<typeof options> = {
 
     return {
       classify: classifier.classify,
-      observe: async (frame) => void (await classifier.classify(frame)),
+      observe: classifier.classify,
       save() {
         const memory: Memory = { ...classifier.save(), tiles: Int32Array.from(learned.keys()) };
         for (const [tile, { sectors, factors }] of learned) {

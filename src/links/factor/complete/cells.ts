@@ -46,6 +46,20 @@ export function meanSquare(values: Float32Array): number {
   return sum / values.length;
 }
 
+/** A random choice of rows with about `cells` entries, or the matrix itself if it has no more. */
+export function sampleRows(matrix: SparseMatrix, cells: number, random: Random): SparseMatrix {
+  const { start, value } = matrix.entries;
+  if (value.length <= cells) return matrix;
+  const chosen = new Uint8Array(value.length);
+  const rows = Array.from(start.keys()).filter(
+    (row) => row < matrix.rows && random.uniform() < cells / value.length,
+  );
+  for (const row of rows) chosen.fill(1, start[row], start[row + 1]);
+  const entries = filterEntries(matrix.entries, (k) => chosen[k] === 1);
+  const ends = rows.map((row) => entries.start[row + 1]);
+  return { ...matrix, rows: rows.length, entries: { ...entries, start: Int32Array.from([0, ...ends]) } };
+}
+
 export function shuffledIndices(count: number, random: Random): Int32Array {
   const order = new Int32Array(count);
   for (let i = 0; i < count; i++) {

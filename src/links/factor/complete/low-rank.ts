@@ -24,8 +24,8 @@ const MOVES = [
   [1, 0.5],
   [1, 2],
   [2, 1],
-  [0.5, 1],
-  [0.5, 0.5],
+  [0.75, 1],
+  [0.75, 0.5],
 ];
 const SWEEPS = 10;
 const MOST_RANK = 64;
@@ -61,14 +61,14 @@ async function heldOutError(job: Job, folds: Fold[], settings: LowRank): Promise
   return sum / folds.length;
 }
 
-/** Doubles or halves the shrinkage and the rank for as long as that lowers the held-out error. */
+/** Changes the shrinkage and the rank for as long as that lowers the held-out error. */
 export async function chooseLowRank(job: Job, folds: Fold[]): Promise<LowRank> {
   const { rows, columns } = folds[0].training;
   const mostRank = Math.min(MOST_RANK, rows, columns);
   let best = { rank: Math.min(8, mostRank), shrinkage: 0.25, error: Infinity };
   const tried = new Set<string>();
   async function improves(rankFactor: number, shrinkageFactor: number): Promise<boolean> {
-    const rank = Math.min(Math.ceil(best.rank * rankFactor), mostRank);
+    const rank = Math.min(Math.max(1, Math.floor(best.rank * rankFactor)), mostRank);
     const shrinkage = Math.min(Math.max(best.shrinkage * shrinkageFactor, LEAST_SHRINKAGE), 1);
     if (tried.size === tried.add(`${rank} ${shrinkage}`).size) return false;
     const error = await heldOutError(job, folds, { ...best, rank, shrinkage }).catch(unsolvable);

@@ -3,7 +3,7 @@ import type { Cells, SparseMatrix } from "../../../kernels/factorisation.ts";
 import { createRandom } from "../../../kernels/random.ts";
 import { withEngine } from "../../../wasm/engine.ts";
 import { type Trial, bestWeights, blendError, squaredError } from "./blend.ts";
-import { type Fold, centred, columnMeans, makeFolds, meanSquare } from "./cells.ts";
+import { type Fold, centred, columnMeans, makeFolds, meanSquare, sampleRows } from "./cells.ts";
 import { checkShape, checkMeasured, MOST_DB } from "./limits.ts";
 import { type Job, type LowRank, chooseLowRank, fitLowRank } from "./low-rank.ts";
 import { findNeighbours } from "./neighbours.ts";
@@ -51,6 +51,9 @@ const ESTIMATES = 6;
 const ALONE = Array.from({ length: ESTIMATES }, (_, a) =>
   Float32Array.from({ length: ESTIMATES }, (__, b) => Number(a === b)),
 );
+/** A long table is tuned on a sample of its rows, with at least this many cells in all and in a column. */
+const TUNING_CELLS = 150_000;
+const TUNING_CELLS_A_COLUMN = 500;
 const CELLS_A_BATCH = 2 ** 18;
 const PAUSE_MS = 50;
 
@@ -131,9 +134,11 @@ async function complete(
   const means = columnMeans(entries, columns);
   const scale = Math.sqrt(meanSquare(centred(entries, means, 1).value)) || 1;
 
-  const folds = makeFolds(matrix, scale, createRandom({ seed: job.seed, stream: "folds" }));
+  const random = createRandom({ seed: job.seed, stream: "folds" });
+  const folds = makeFolds(matrix, scale, random);
+  const sample = sampleRows(matrix, Math.max(TUNING_CELLS, TUNING_CELLS_A_COLUMN * columns), random);
   report(0.05);
-  const lowRank = await chooseLowRank(job, folds);
+  const lowRank = await chooseLowRank(job, sample === matrix ? folds : makeFolds(sample, scale, random));
   report(0.5);
   const trials = await tryFolds(job, folds, lowRank);
   const weights = bestWeights(trials, ESTIMATES);
