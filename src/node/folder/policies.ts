@@ -22,11 +22,11 @@ export function policyFiles({ study, work }: Plan, policies: Policy[]): Policy["
     if (Object.keys(files).length === 0) return [];
     const folder = [
       folderName(scheme, labels),
-      ...(study.points > 1 ? [`point-${point}`] : []),
-      ...(work[point].preparations![scheme].count > 1 ? [`training-${index}`] : []),
+      ...(study.points > 1 ? [`point-${point + 1}`] : []),
+      ...(work[point].preparations![scheme].count > 1 ? [`training-${index + 1}`] : []),
     ].join("/");
     for (const name in files) all[`policies/${folder}/${name}`] = files[name];
-    return [{ folder, scheme, point: study.valuesAt(point), training: index }];
+    return [{ folder, scheme, point: study.valuesAt(point), training: index + 1 }];
   });
   if (listed.length > 0)
     all["policies/index.json"] = `${JSON.stringify({ format: FOLDER_FORMAT, policies: listed }, null, 2)}\n`;

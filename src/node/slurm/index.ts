@@ -89,7 +89,10 @@ export async function slurmExecutor(
       ...(options.sbatch ?? []),
       `--job-name=${name}`,
       `--array=0-${size - 1}`,
-      ...[`${batch}.sh`, process.execPath, builtScript("task"), batch],
+      `${batch}.sh`,
+      process.execPath,
+      builtScript("task"),
+      batch,
     ]);
     options.onNote?.(`Submitted Slurm job ${array}: ${jobs.length} pieces of work in an array of ${size}.`);
     return { batch, size, array };
