@@ -6,46 +6,50 @@ import { backlogScaleOf } from "./state.ts";
 import type { Prepared } from "./training.ts";
 
 /** Table III's last column: the share of each other scheme's mean delay that this one saves. */
-function gainsOf(label: string, { estimates, others }: Totals<Prepared>): Record<string, number> {
+function gainsOf({ scheme, estimates, others }: Totals<Prepared>): [label: string, gain: number][] {
   const own = estimates.meanDelaySlots.mean;
-  return Object.fromEntries(
-    Object.entries(others).flatMap(
-      ([
-        other,
-        {
-          meanDelaySlots: { mean },
-        },
-      ]) => (other !== label && own !== null && mean ? [[`gainOver.${other}`, 1 - own / mean]] : []),
-    ),
+  return Object.entries(others).flatMap(
+    ([
+      label,
+      {
+        meanDelaySlots: { mean },
+      },
+    ]) => (label !== scheme && own !== null && mean ? [[label, 1 - own / mean]] : []),
   );
+}
+
+function intervalNote(trainings: number): string {
+  if (trainings === 0) return "The policy was loaded, so the interval covers its evaluation only.";
+  if (trainings === 1)
+    return "One policy was trained, so the interval covers its evaluation only. Set trainings above 1 to cover training too.";
+  return `The interval is across ${trainings} trained policies. The training curves are those of the first.`;
 }
 
 export function summarise(
   use: Use<DdqnScheme>,
   totals: Totals<Prepared>,
 ): Pick<Row, "used" | "curves" | "notes"> {
-  const { label, scheme } = use;
   const { prepared } = totals;
-  const gains = gainsOf(label, totals);
-  if (scheme.policy)
-    return { used: gains, notes: ["The policy was loaded, so the interval covers its evaluation only."] };
+  const gains = gainsOf(totals);
+  const used = Object.fromEntries(gains.map(([label, gain]) => [`gainOver.${label}`, gain]));
+  const notes = [intervalNote(prepared.length)];
+  if (gains.length > 0) {
+    const list = gains.map(([label, gain]) => `${(100 * gain).toFixed(1)}% over ${label}`);
+    notes.push(`The gain in mean delay is ${list.join(", ")}.`);
+  }
+  if (prepared.length === 0) return { used, notes };
 
-  const notes = [
-    prepared.length === 1
-      ? "One policy was trained, so the interval covers its evaluation only. Set trainings above 1 to cover training too."
-      : `The interval is across ${prepared.length} trained policies. The training curves are those of the first.`,
-  ];
   const cut =
-    prepared.reduce((sum, { cutEpisodes }) => sum + cutEpisodes, 0) / prepared.length / scheme.episodes;
-  if (cut > 0.5) {
+    prepared.reduce((sum, { cutEpisodes }) => sum + cutEpisodes, 0) / (prepared.length * use.scheme.episodes);
+  if (cut > 0.5 && use.scheme.discount === 1) {
     notes.push(
       `${Math.round(100 * cut)}% of training episodes were cut short, so the action values may drift. Raise episodeSlots, or lower discount.`,
     );
   }
-  const used = {
-    [`schemes.${label}.backlogScale`]: backlogScaleOf(use),
-    bestEpisode: prepared[0].bestEpisode,
-    ...gains,
+  const [{ bestEpisode, history }] = prepared;
+  return {
+    used: { ...used, [`schemes.${use.label}.backlogScale`]: backlogScaleOf(use), bestEpisode },
+    curves: trainingCurves(history),
+    notes,
   };
-  return { used, curves: trainingCurves(prepared[0].history), notes };
 }
