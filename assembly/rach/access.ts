@@ -1,4 +1,4 @@
-import { LANES, get, load4, mulAdd4, set, store4 } from "../math/lanes";
+import { LANES, at, get, load4, mulAdd4, set, store4, within4 } from "../math/lanes";
 import { create, reserve } from "../memory";
 import { Stream, seedStream } from "../random/stream";
 import { Arrivals } from "./arrivals";
@@ -6,6 +6,7 @@ import { Barring } from "./barring";
 import { Calendar } from "./calendar";
 import { Contention } from "./contention";
 import { Delays } from "./delays";
+import { pack4 } from "./pack";
 import { COUNT_BITS, COUNT_MASK, Fate, Procedure } from "./procedure";
 import { Timeline } from "./timeline";
 import { Uplink } from "./uplink";
@@ -28,6 +29,8 @@ export class Access {
   delays: Delays;
   timeline: Timeline;
   random: Stream;
+  /** Scratch: one 32-bit value a device. */
+  draws: usize;
   /** The replication stops this many occasions after the last activation. */
   cutoff: f64;
 
@@ -55,7 +58,7 @@ export class Access {
     while (get<f64>(occasions, device) <= now) set<u32>(senders, ready++, device++ << COUNT_BITS);
     this.activated = device;
 
-    const count = this.barring.admit(senders, ready, this.calendar, this.random);
+    const count = this.barring.admit(senders, ready, this.draws, this.calendar, this.random);
     const connected = this.connect(contention.resolve(count));
     const gaveUp = connected < count ? this.backOff(count) : 0;
     this.barring.observe(contention.idle);
@@ -67,68 +70,61 @@ export class Access {
     return ready + count;
   }
 
-  /** The repeats of one message. With `harqTransmissions` of them it has failed. */
-  @inline private repeats(): i32 {
-    const procedure = this.procedure;
-    let repeats = 0;
-    while (this.random.uniform() < procedure.repeatProbability && ++repeats < procedure.harqTransmissions);
-    return repeats;
-  }
-
   /** Takes the decoded senders through HARQ, and returns how many connect. */
   private connect(decodedCount: i32): i32 {
     const procedure = this.procedure;
     const contention = this.contention;
-    const occasionMs = <f64>procedure.occasionMs;
-    const nowMs = this.now * occasionMs;
-    let connected = 0;
+    const delays = this.delays;
+    const harqMs = this.draws;
+    for (let k = 0; k < decodedCount; k += LANES) store4(harqMs, k, procedure.drawHarqMs(this.random));
+    const nowMs = this.now * procedure.occasionMs;
+    const timerMs = procedure.contentionTimerMs;
+    const connectedBefore = delays.count;
     let transmissions = 0;
     for (let k = 0; k < decodedCount; k++) {
       const sender = get<i32>(contention.msg3Sender, get<i32>(contention.decoded, k));
-      const up = this.repeats();
-      const down = this.repeats();
-      const harqMs = procedure.msg4DelayMs + up * procedure.msg3RepeatMs + down * procedure.msg4RepeatMs;
-      if (max(up, down) == procedure.harqTransmissions || harqMs > procedure.contentionTimerMs) {
-        set<i32>(contention.fate, sender, Fate.Error);
-        continue;
-      }
+      const spareMs = timerMs - get<i32>(harqMs, k);
+      set<i32>(contention.fate, sender, spareMs < 0 ? Fate.Error : Fate.Connected);
+      if (spareMs < 0) continue;
       const device = get<u32>(contention.senders, sender);
-      const msg3Ms = get<i32>(contention.learnsMs, sender) - procedure.contentionTimerMs;
-      const timeMs = nowMs + <f64>(msg3Ms + harqMs);
-      this.delays.add(timeMs, timeMs - occasionMs * get<f64>(this.arrivals.occasions, device >> COUNT_BITS));
-      set<i32>(contention.fate, sender, Fate.Connected);
+      delays.add(device >> COUNT_BITS, nowMs + <f64>(get<i32>(contention.learnsMs, sender) - spareMs));
       transmissions += device & COUNT_MASK;
-      connected++;
     }
     this.sentByConnected += transmissions;
-    return connected;
+    return delays.count - connectedBefore;
   }
 
   /** Books each failed sender's next occasion, and returns how many give up instead. */
   private backOff(count: i32): i32 {
     const procedure = this.procedure;
-    const contention = this.contention;
-    const calendar = this.calendar;
+    const senders = this.contention.senders;
+    const fates = this.contention.fate;
+    const waits = this.contention.learnsMs;
     const random = this.random;
-    const waits = contention.learnsMs;
+    const lost = at<u32>(this.lost, this.lostCount);
+    const connected = i32x4.splat(Fate.Connected);
+    const countMask = i32x4.splat(COUNT_MASK);
+    const maxTransmissions = i32x4.splat(procedure.maxTransmissions);
     const backoffMs = f32x4.splat(<f32>procedure.backoffMs);
     const occasionMs = f32x4.splat(<f32>procedure.occasionMs);
+    let retries = 0;
+    let gaveUp = 0;
     for (let i = 0; i < count; i += LANES) {
+      const devices = load4(senders, i);
+      const fate = load4(fates, i);
+      const failed = i32x4.bitmask(v128.and(i32x4.lt_s(fate, connected), within4(i, count)));
+      const spent = failed & i32x4.bitmask(i32x4.eq(v128.and(devices, countMask), maxTransmissions));
       const readyMs = mulAdd4(random.uniform4(), backoffMs, f32x4.convert_i32x4_s(load4(waits, i)));
-      store4(waits, i, i32x4.trunc_sat_f32x4_s(f32x4.ceil(f32x4.div(readyMs, occasionMs))));
+      const wait = i32x4.trunc_sat_f32x4_s(f32x4.ceil(f32x4.div(readyMs, occasionMs)));
+      pack4(senders, retries, devices, failed ^ spent);
+      pack4(waits, retries, wait, failed ^ spent);
+      pack4(lost, gaveUp, v128.bitselect(fate, devices, countMask), spent);
+      retries += popcnt(failed ^ spent);
+      gaveUp += popcnt(spent);
     }
-    const senders = contention.senders;
-    const fates = contention.fate;
-    const maxTransmissions = <u32>procedure.maxTransmissions;
-    const lostBefore = this.lostCount;
-    for (let i = 0; i < count; i++) {
-      const device = get<u32>(senders, i);
-      const fate = get<i32>(fates, i);
-      if (fate == Fate.Connected) continue;
-      if ((device & COUNT_MASK) < maxTransmissions) calendar.add(device, get<i32>(waits, i));
-      else set<u32>(this.lost, this.lostCount++, (device & ~COUNT_MASK) | fate);
-    }
-    return this.lostCount - lostBefore;
+    this.lostCount += gaveUp;
+    this.calendar.book(senders, waits, retries);
+    return gaveUp;
   }
 }
 
@@ -154,6 +150,7 @@ export function createAccess(
   access.delays = Delays.create(devices, deadlineMs);
   access.timeline = Timeline.create();
   access.lost = reserve(<f64>devices * sizeof<u32>());
+  access.draws = reserve(<f64>devices * sizeof<i32>());
   access.cutoff = cutoff;
   return changetype<usize>(access);
 }

@@ -1,5 +1,5 @@
 import { Lanes } from "../math/elementary";
-import { LANES, at, get, set, store4 } from "../math/lanes";
+import { LANES, get, load4, mulAdd4, set, store4 } from "../math/lanes";
 import { allocateArray, create, reserve } from "../memory";
 import { Stream } from "../random/stream";
 import { Calendar } from "./calendar";
@@ -52,9 +52,9 @@ export class Barring {
   }
 
   /** Takes the devices that have become ready, in u32[count], and leaves the senders there. Returns their number. */
-  admit(devices: usize, count: i32, calendar: Calendar, random: Stream): i32 {
+  admit(devices: usize, count: i32, scratch: usize, calendar: Calendar, random: Stream): i32 {
     if (this.kind == Kind.None) return count;
-    if (this.kind == Kind.Fixed) return this.admitFixed(devices, count, calendar, random);
+    if (this.kind == Kind.Fixed) return this.admitFixed(devices, count, scratch, calendar, random);
     const ready = this.heldCount + count;
     if (this.kind == Kind.Ideal) this.pass = min(1, this.load / ready);
     if (this.pass == 1) {
@@ -62,23 +62,31 @@ export class Barring {
       this.heldCount = 0;
       return ready;
     }
-    memory.copy(at<u32>(this.held, this.heldCount), devices, count * sizeof<u32>());
+    for (let i = 0; i < count; i += LANES) store4(this.held, this.heldCount + i, load4(devices, i));
     const passed = this.release(devices, ready, random);
     this.heldCount = ready - passed;
     return passed;
   }
 
-  private admitFixed(devices: usize, count: i32, calendar: Calendar, random: Stream): i32 {
+  /** Only a device that has sent nothing yet can be barred. */
+  private admitFixed(devices: usize, count: i32, draws: usize, calendar: Calendar, random: Stream): i32 {
+    const barred = this.held;
+    const pass = <f32>this.pass;
+    for (let i = 0; i < count; i += LANES) store4(draws, i, random.uniform4());
     let passed = 0;
     for (let i = 0; i < count; i++) {
       const device = get<u32>(devices, i);
-      if (device & COUNT_MASK || random.uniform() < this.pass) {
-        set<u32>(devices, passed++, device);
-      } else {
-        const wait = this.shortestWait + (this.longestWait - this.shortestWait) * random.uniform();
-        calendar.add(device, max(1, <i32>ceil(wait)));
-      }
+      set<u32>(devices, passed, device);
+      set<u32>(barred, i - passed, device);
+      passed += (<i32>((device & COUNT_MASK) != 0)) | (<i32>(get<f32>(draws, i) < pass));
     }
+    const shortest = f32x4.splat(<f32>this.shortestWait);
+    const spread = f32x4.splat(<f32>(this.longestWait - this.shortestWait));
+    for (let i = 0; i < count - passed; i += LANES) {
+      const wait = f32x4.pmax(mulAdd4(random.uniform4(), spread, shortest), f32x4.splat(1));
+      store4(draws, i, i32x4.trunc_sat_f32x4_s(f32x4.ceil(wait)));
+    }
+    calendar.book(barred, draws, count - passed);
     return passed;
   }
 
@@ -134,7 +142,7 @@ export function createBarring(
   const barring = create<Barring>();
   barring.kind = kind;
   barring.pass = pass;
-  if (kind > Kind.Fixed) barring.held = reserve(<f64>devices * sizeof<u32>());
+  if (kind != Kind.None) barring.held = reserve(<f64>devices * sizeof<u32>());
   barring.skips = allocateArray<i32>(BATCH);
   barring.shortestWait = shortestWait;
   barring.longestWait = longestWait;

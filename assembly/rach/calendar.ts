@@ -46,14 +46,18 @@ export class Calendar {
     this.newPage = this.firstPage;
   }
 
-  /** `wait` is at least one occasion. */
-  @inline add(device: u32, wait: i32): void {
-    const slot = (this.today + wait) & this.mask;
-    const entry = at<usize>(this.ends, slot);
-    let end = load<usize>(entry);
-    if (!(end & (PAGE_BYTES - 1))) end = this.openPage(slot, end);
-    store<u32>(end, device);
-    store<usize>(entry, end + sizeof<u32>());
+  /** Adds `devices`: u32[count], each to come back after `waits`: i32[count] occasions, at least one. */
+  book(devices: usize, waits: usize, count: i32): void {
+    const ends = this.ends;
+    const today = this.today;
+    const mask = this.mask;
+    for (let i = 0; i < count; i++) {
+      const slot = (today + get<i32>(waits, i)) & mask;
+      let end = get<usize>(ends, slot);
+      if (!(end & (PAGE_BYTES - 1))) end = this.openPage(slot, end);
+      set<usize>(ends, slot, end + sizeof<u32>());
+      store<u32>(end, get<u32>(devices, i));
+    }
   }
 
   private openPage(slot: i32, end: usize): usize {
@@ -100,6 +104,7 @@ export class Calendar {
     const slot = (<i32>(<i64>now)) & this.mask;
     this.today = slot;
     let end = get<usize>(this.ends, slot);
+    if (!end) return 0;
     set<usize>(this.ends, slot, 0);
     set<u64>(this.occupied, slot >> 6, get<u64>(this.occupied, slot >> 6) & ~((<u64>1) << slot));
     let count = 0;

@@ -27,6 +27,8 @@ export class Contention {
   lastSender: usize;
   /** The last senders of the preambles still in play. */
   groups: usize;
+  /** Scratch: one random number a group. */
+  draws: usize;
   /** i32, by Msg3 sent: its sender and grant. */
   msg3Sender: usize;
   msg3Grant: usize;
@@ -52,6 +54,7 @@ export class Contention {
     contention.msg3Grant = reserve(bytes);
     contention.decoded = reserve(bytes);
     contention.groups = allocateArray<i32>(procedure.preambles);
+    contention.draws = allocateArray<u32>(procedure.preambles);
     contention.lastSender = allocateArray<i32>(procedure.preambles);
     memory.fill(contention.lastSender, <u8>NOBODY, procedure.preambles * sizeof<i32>());
     return contention;
@@ -112,8 +115,7 @@ export class Contention {
     const random = this.random;
     const rival = this.rival;
     const groups = this.groups;
-    // Until Msg3, `decoded` is free to hold the draws.
-    const draws = this.decoded;
+    const draws = this.draws;
     for (let k = 0; k < audible; k += LANES) store4(draws, k, random.uniform4());
     let detected = 0;
     for (let k = 0; k < audible; k++) {
@@ -143,12 +145,15 @@ export class Contention {
     let timeoutMs = procedure.msg3Ms + procedure.contentionTimerMs;
     let sent = 0;
     let lone = 0;
-    for (let grant = 0, left = 0, end = min(detected, procedure.grants); grant < end; grant++, left--) {
+    const grants = min(detected, procedure.grants);
+    const draws = this.draws;
+    for (let k = 0; k < grants; k += LANES) store4(draws, k, this.random.bits4());
+    for (let grant = 0, left = 0; grant < grants; grant++, left--) {
       if (left == 0) {
         left = procedure.grantsPerResponse;
         timeoutMs++;
       }
-      const chosen = grant + this.random.below(detected - grant);
+      const chosen = grant + <i32>((<u64>get<u32>(draws, grant) * <u64>(detected - grant)) >> 32);
       let sender = get<i32>(groups, chosen);
       set<i32>(groups, chosen, get<i32>(groups, grant));
       const alone = <i32>(get<i32>(rival, sender) == NOBODY);

@@ -7,6 +7,7 @@ const OCTAVE = 1024;
 const DROPPED_BITS = 42;
 const BINS = 32 * OCTAVE;
 const FIRST_BIN: u64 = (1023 + 10) * OCTAVE;
+const BATCH = 512;
 
 /** The longest whole delay in a bin. */
 export function delayOfBin(bin: i32): f64 {
@@ -24,8 +25,10 @@ export class Delays {
   lastBin: i32;
   /** i32[BINS]. */
   histogram: usize;
-  /** f64[count]: the times of connection, in the order of their preambles. */
+  /** i32[count] and f64[count]: who connected and when, in the order of their preambles. */
+  devices: usize;
   timesMs: usize;
+  batch: usize;
 
   /** f64[pooledBins][Σ S, Σ S², Σ S·count] over replications, where S devices fell in that bin or a later one. */
   pooled: usize;
@@ -35,19 +38,46 @@ export class Delays {
     const delays = create<Delays>();
     delays.deadlineMs = deadlineMs;
     delays.histogram = allocateArray<i32>(BINS);
+    delays.devices = reserve(<f64>devices * sizeof<i32>());
+    delays.batch = reserve(BATCH * sizeof<f64>());
     delays.timesMs = reserve(<f64>devices * sizeof<f64>());
     delays.pooled = reserve(BINS * 3 * sizeof<f64>());
     return delays;
   }
 
 
-  @inline add(timeMs: f64, delayMs: f64): void {
-    const bin = <i32>((reinterpret<u64>(delayMs + OCTAVE) >> DROPPED_BITS) - FIRST_BIN);
-    set<i32>(this.histogram, bin, get<i32>(this.histogram, bin) + 1);
-    this.lastBin = max(this.lastBin, bin);
-    this.totalMs += delayMs;
-    this.onTime += <i32>(delayMs <= this.deadlineMs);
+  @inline add(device: i32, timeMs: f64): void {
+    set<i32>(this.devices, this.count, device);
     set<f64>(this.timesMs, this.count++, timeMs);
+  }
+
+  /**
+   * Works out the delays from `activations`: f64[devices], in occasions. Barring scatters the devices,
+   * and in a loop of their own the cache misses of these look-ups overlap.
+   */
+  tally(activations: usize, occasionMs: f64): void {
+    const histogram = this.histogram;
+    let lastBin = 0;
+    let onTime = 0;
+    let totalMs = 0.0;
+    for (let first = 0; first < this.count; first += BATCH) {
+      const size = min(BATCH, this.count - first);
+      for (let k = 0; k < size; k++) {
+        const activation = get<f64>(activations, get<i32>(this.devices, first + k));
+        set<f64>(this.batch, k, get<f64>(this.timesMs, first + k) - occasionMs * activation);
+      }
+      for (let k = 0; k < size; k++) {
+        const delayMs = get<f64>(this.batch, k);
+        const bin = <i32>((reinterpret<u64>(delayMs + OCTAVE) >> DROPPED_BITS) - FIRST_BIN);
+        set<i32>(histogram, bin, get<i32>(histogram, bin) + 1);
+        lastBin = max(lastBin, bin);
+        totalMs += delayMs;
+        onTime += <i32>(delayMs <= this.deadlineMs);
+      }
+    }
+    this.lastBin = lastBin;
+    this.onTime = onTime;
+    this.totalMs = totalMs;
   }
 
   /** When the `rank`-th device connected, from 1; NaN if none did. No time is over `disorderMs` later than one after it. */
@@ -85,7 +115,6 @@ export class Delays {
       set<f64>(sums, 2, get<f64>(sums, 2) + later * count);
     }
     memory.fill(this.histogram, 0, (this.lastBin + 1) * sizeof<i32>());
-    this.count = this.onTime = this.lastBin = 0;
-    this.totalMs = 0;
+    this.count = 0;
   }
 }

@@ -1,5 +1,7 @@
+import { Lanes } from "../math/elementary";
 import { set } from "../math/lanes";
 import { allocateArray, create } from "../memory";
+import { Stream } from "../random/stream";
 
 // A device in the procedure is one u32: its index, above a byte that counts its transmissions.
 export const COUNT_BITS = 8;
@@ -31,7 +33,8 @@ export class Procedure {
   noGrantMs: i32;
   msg3Ms: i32;
 
-  repeatProbability: f64;
+  /** 1 / log₂ of the chance of a repeat. */
+  repeatScale: f32;
   harqTransmissions: i32;
   msg4DelayMs: i32;
   msg3RepeatMs: i32;
@@ -40,6 +43,25 @@ export class Procedure {
 
   /** The longest time from a preamble to its outcome. */
   longestAttemptMs: i32;
+
+  /** i32 lanes: the time from Msg3 to the end of Msg4. Where HARQ fails, it is past the contention timer. */
+  @inline drawHarqMs(random: Stream): v128 {
+    const up = this.drawRepeats(random);
+    const down = this.drawRepeats(random);
+    const repeatsMs = i32x4.add(
+      i32x4.mul(up, i32x4.splat(this.msg3RepeatMs)),
+      i32x4.mul(down, i32x4.splat(this.msg4RepeatMs)),
+    );
+    const failed = i32x4.eq(i32x4.max_s(up, down), i32x4.splat(this.harqTransmissions));
+    const harqMs = i32x4.add(repeatsMs, i32x4.splat(this.msg4DelayMs));
+    return v128.bitselect(i32x4.splat(i32.MAX_VALUE), harqMs, failed);
+  }
+
+  /** The repeats of a message are geometric, ⌊ln U / ln p⌋. With `harqTransmissions` of them it has failed. */
+  @inline private drawRepeats(random: Stream): v128 {
+    const repeats = f32x4.mul(Lanes.log2(random.uniform4()), f32x4.splat(this.repeatScale));
+    return i32x4.min_s(i32x4.trunc_sat_f32x4_s(repeats), i32x4.splat(this.harqTransmissions));
+  }
 }
 
 export function createProcedure(
@@ -74,7 +96,7 @@ export function createProcedure(
   procedure.grants = min(preambles, grantsPerResponse * responseWindowMs);
   procedure.noGrantMs = responseDelayMs + responseWindowMs;
   procedure.msg3Ms = responseDelayMs + msg3DelayMs;
-  procedure.repeatProbability = repeatProbability;
+  procedure.repeatScale = <f32>(-Math.LN2 / abs(Math.log(repeatProbability)));
   procedure.harqTransmissions = harqTransmissions;
   procedure.msg4DelayMs = msg4DelayMs;
   procedure.msg3RepeatMs = msg3RepeatMs;

@@ -10,6 +10,7 @@ export function finishAccess(address: usize, rank: i32, out: usize): void {
   const delays = access.delays;
   const uplink = contention.uplink;
   if (uplink) uplink.markUnreachable(access.lost, access.lostCount, contention.msg3Grant, contention.decoded);
+  delays.tally(access.arrivals.occasions, access.procedure.occasionMs);
   // The first three entries are the losses, by `Fate`.
   memory.fill(out, 0, 3 * sizeof<f64>());
   for (let i = 0; i < access.lostCount; i++) {
