@@ -1,3 +1,4 @@
+import { toFront4 } from "../cran/select";
 import { LANES, at, get, load4, mulAdd4, set, store4, within4 } from "../math/lanes";
 import { create, reserve } from "../memory";
 import { Stream, seedStream } from "../random/stream";
@@ -6,7 +7,6 @@ import { Barring } from "./barring";
 import { Calendar } from "./calendar";
 import { Contention } from "./contention";
 import { Delays } from "./delays";
-import { pack4 } from "./pack";
 import { COUNT_BITS, COUNT_MASK, Fate, Procedure } from "./procedure";
 import { Timeline } from "./timeline";
 import { Uplink } from "./uplink";
@@ -116,9 +116,9 @@ export class Access {
       const spent = failed & i32x4.bitmask(i32x4.eq(v128.and(devices, countMask), maxTransmissions));
       const readyMs = mulAdd4(random.uniform4(), backoffMs, f32x4.convert_i32x4_s(load4(waits, i)));
       const wait = i32x4.trunc_sat_f32x4_s(f32x4.ceil(f32x4.div(readyMs, occasionMs)));
-      pack4(senders, retries, devices, failed ^ spent);
-      pack4(waits, retries, wait, failed ^ spent);
-      pack4(lost, gaveUp, v128.bitselect(fate, devices, countMask), spent);
+      store4(senders, retries, toFront4(devices, failed ^ spent));
+      store4(waits, retries, toFront4(wait, failed ^ spent));
+      store4(lost, gaveUp, toFront4(v128.bitselect(fate, devices, countMask), spent));
       retries += popcnt(failed ^ spent);
       gaveUp += popcnt(spent);
     }

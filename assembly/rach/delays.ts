@@ -1,4 +1,5 @@
-import { at, get, set } from "../math/lanes";
+import { get, set } from "../math/lanes";
+import { addSurvival } from "../math/survival";
 import { allocateArray, create, reserve } from "../memory";
 
 // A delay's bin is the leading bits of the float `delay + OCTAVE`: one bin a millisecond
@@ -30,7 +31,7 @@ export class Delays {
   timesMs: usize;
   batch: usize;
 
-  /** f64[pooledBins][Σ S, Σ S², Σ S·count] over replications, where S devices fell in that bin or a later one. */
+  /** The sums of `addSurvival` over replications, of which the first `pooledBins` rows are in use. */
   pooled: usize;
   pooledBins: i32;
 
@@ -41,7 +42,7 @@ export class Delays {
     delays.devices = reserve(<f64>devices * sizeof<i32>());
     delays.batch = reserve(BATCH * sizeof<f64>());
     delays.timesMs = reserve(<f64>devices * sizeof<f64>());
-    delays.pooled = reserve(BINS * 3 * sizeof<f64>());
+    delays.pooled = allocateArray<f64>(BINS, 3);
     return delays;
   }
 
@@ -103,17 +104,8 @@ export class Delays {
 
   /** Adds the replication to `pooled`, and starts the next. */
   pool(): void {
-    const newBins = max(0, this.lastBin + 1 - this.pooledBins);
-    memory.fill(at<f64>(this.pooled, 3 * this.pooledBins), 0, 3 * newBins * sizeof<f64>());
-    this.pooledBins += newBins;
-    const count = <f64>this.count;
-    for (let bin = this.lastBin, later = 0.0; bin >= 0; bin--) {
-      later += get<i32>(this.histogram, bin);
-      const sums = at<f64>(this.pooled, 3 * bin);
-      set<f64>(sums, 0, get<f64>(sums, 0) + later);
-      set<f64>(sums, 1, get<f64>(sums, 1) + later * later);
-      set<f64>(sums, 2, get<f64>(sums, 2) + later * count);
-    }
+    addSurvival(this.pooled, this.histogram, this.count);
+    this.pooledBins = max(this.pooledBins, this.lastBin + 1);
     memory.fill(this.histogram, 0, (this.lastBin + 1) * sizeof<i32>());
     this.count = 0;
   }

@@ -11,6 +11,9 @@ import { deviceCount, periodS } from "./traffic.ts";
 
 /** For one scheme, so that adding another changes neither the blocks nor the last digits of other rows. */
 const BLOCK_MS = 25;
+/** Rough costs: of a device in any scheme, and of an occasion under a custom rule. */
+const DEVICE_MS = 8e-5;
+const RULE_CALL_MS = 1e-4;
 
 export const rach: Model<RachScenario> = {
   title: "Timed random access (LTE, 3GPP TR 37.868)",
@@ -18,9 +21,11 @@ export const rach: Model<RachScenario> = {
   metrics,
   check: checkScenario,
 
-  workload({ traffic, schemes }) {
-    const ms = 0.005 + 7e-5 * deviceCount(traffic);
-    return { blockSize: Math.ceil(BLOCK_MS / ms), replicationMs: ms * Object.keys(schemes).length };
+  workload({ traffic, rach, schemes }) {
+    const ms = 0.005 + DEVICE_MS * deviceCount(traffic);
+    const ruleMs = (RULE_CALL_MS * 1000 * periodS(traffic)) / rach.occasionMs;
+    const costs = Object.values(schemes).map(({ barring }) => ms + (barring.type === "custom" ? ruleMs : 0));
+    return { blockSize: Math.ceil(BLOCK_MS / ms), replicationMs: costs.reduce((sum, cost) => sum + cost) };
   },
 
   async simulate(scenario, block, _prepared, context) {

@@ -5,6 +5,7 @@ import { auto, flag, group, key, real, replicationsKey, schemesKey, seedKey, who
 import {
   MAX_PREAMBLES,
   MAX_SECTORS,
+  checkLink,
   linkKeys,
   plannerKeys,
   receiverKey,
@@ -12,7 +13,7 @@ import {
 } from "../radio/keys.ts";
 import { MAX_BEAMS, edgesType } from "../radio/layout.ts";
 import { barringKey } from "./barring.ts";
-import { MAX_PERIOD_S, deviceCount, periodS } from "./traffic.ts";
+import { MAX_PERIOD_S, periodS } from "./traffic.ts";
 
 /** A custom rule is called at every occasion, however empty. */
 const MAX_RULE_CALLS = 1e9;
@@ -137,13 +138,10 @@ export function checkScenario({ traffic, rach, cell, schemes }: RachScenario): v
   if (period > MAX_PERIOD_S) {
     throw new InputError(`spans ${period} s, but may span at most ${MAX_PERIOD_S}`, "traffic.file");
   }
-  if (cell.minDistanceM > 1000 * cell.radiusKm) {
-    const message = `found ${cell.minDistanceM}, but must be at most the radius, ${1000 * cell.radiusKm} m`;
-    throw new InputError(message, "cell.minDistanceM");
-  }
+  checkLink(cell);
   const occasions = Math.ceil((1000 * period) / rach.occasionMs);
   for (const [label, { barring }] of Object.entries(schemes)) {
-    if (barring.type !== "custom" || occasions <= MAX_RULE_CALLS || deviceCount(traffic) === 0) continue;
+    if (barring.type !== "custom" || occasions <= MAX_RULE_CALLS) continue;
     const message = `would be called at ${occasions} occasions in each replication, but at most ${MAX_RULE_CALLS} are allowed`;
     throw new InputError(message, `schemes.${label}.barring.module`);
   }

@@ -1,0 +1,32 @@
+import type { CapacityResult, CapacityRow } from "../study/capacity.ts";
+import { modelNamed } from "../study/models.ts";
+import { formatValue } from "./format.ts";
+import { summarise } from "./summary.ts";
+import { formatColumns } from "./terminal.ts";
+
+function formatAnswer({ status, at, range: [min, max] }: CapacityRow, smallest: boolean): string {
+  if (status === "none") return `none (nearest: ${formatValue(at)})`;
+  if (at !== (smallest ? min : max)) return formatValue(at);
+  return `${formatValue(at)} (${status === "all" ? "all qualify" : "end of range"})`;
+}
+
+/** A result as `rachlab capacity` prints it. */
+export function formatCapacity({ model, vary, require, smallest, rows }: CapacityResult): string {
+  const { header, body, notes } = summarise(rows, modelNamed(model), Object.keys(rows[0].metrics));
+  const column = Object.keys(rows[0].point).length + 1;
+  const table = formatColumns(
+    [...header.toSpliced(column, 0, vary), "Replications"],
+    rows.map((row, i) => [
+      ...body[i].toSpliced(column, 0, formatAnswer(row, smallest)),
+      String(row.replications),
+    ]),
+  );
+  const [min, max] = [Math.min, Math.max].map((end) =>
+    formatValue(end(...new Set(rows.flatMap(({ range }) => range)))),
+  );
+  const title = [
+    `${smallest ? "Smallest" : "Largest"} ${vary} with ${require.join(" and ")}`,
+    `Searched from ${min} to ${max}, and judged by the safe end of each 95% interval`,
+  ];
+  return `${[title.join("\n"), table, notes.map((note) => `Note: ${note}`).join("\n")].filter(Boolean).join("\n\n")}\n`;
+}

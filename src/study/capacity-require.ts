@@ -1,0 +1,84 @@
+// What a scheme must meet in a capacity search, and whether a row shows that it does.
+import { InputError, quote, suggest } from "../base/errors.ts";
+import type { Model, Row } from "../model/model.ts";
+
+export interface Requirement {
+  metric: string;
+  relation: ">=" | ">" | "<=" | "<";
+  bound: number;
+}
+
+const FORM = /^([a-z]\w*) ?(>=|<=|>|<|≥|≤) ?([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?) ?(%?)$/i;
+
+export const formatRequirement = ({ metric, relation, bound }: Requirement): string =>
+  metric + relation + bound;
+
+/** Reads `successProbability>=0.99`. A share may also be given as `99%`. */
+export function parseRequirement(text: string, { metrics }: Pick<Model, "metrics">): Requirement {
+  const fault = (message: string): InputError => new InputError(`--require ${quote(text)}: ${message}`);
+  const [, metric, sign, digits, percent] =
+    (typeof text === "string" && FORM.exec(text.trim().replace(/\s+/g, " "))) || [];
+  if (!metric)
+    throw fault("must be a metric, one of >= <= > <, and a number. In a shell, quote it: 'METRIC>=X'");
+  if (!Object.hasOwn(metrics, metric))
+    throw fault(`unknown metric. ${suggest(metric, Object.keys(metrics))}`);
+
+  const [min, max] = metrics[metric].range;
+  const isShare = min === 0 && max === 1;
+  if (percent && !isShare) throw fault(`${metric} is not a share, so it takes no %`);
+  const bound = percent ? Number((Number(digits) / 100).toPrecision(15)) : Number(digits);
+  if (!(Number.isFinite(bound) && bound >= min && bound <= max)) {
+    const range = max === Infinity ? `finite and at least ${min}` : `from ${min} to ${max}`;
+    throw fault(`${metric} is ${range}${isShare ? "; write 0.99 or 99%" : ""}`);
+  }
+  return { metric, relation: sign.replace("≥", ">=").replace("≤", "<=") as Requirement["relation"], bound };
+}
+
+export function parseRequirements(texts: readonly string[], model: Pick<Model, "metrics">): Requirement[] {
+  if (texts.length === 0) throw new InputError("--require is missing: give at least one, as 'METRIC>=X'");
+  const requirements = texts.map((text) => parseRequirement(text, model));
+  for (const { metric } of requirements) {
+    const success = model.metrics[metric].conditionalOn;
+    if (!success || requirements.some((other) => other.metric === success)) continue;
+    throw new InputError(
+      `--require: ${metric} counts only the devices that get through, so it can look good while most fail. ` +
+        `Add a requirement on ${success}.`,
+    );
+  }
+  return requirements;
+}
+
+/** By how much a value is on the right side of the bound. */
+const margin = ({ relation, bound }: Requirement, value: number): number =>
+  relation.startsWith(">") ? value - bound : bound - value;
+
+const holds = (requirement: Requirement, value: number): boolean =>
+  requirement.relation.endsWith("=") ? margin(requirement, value) >= 0 : margin(requirement, value) > 0;
+
+/** `undefined`: a metric has no value. `close`: an interval holds its bound, or there is no interval. */
+export type Verdict = "meets" | "fails" | "close" | "undefined";
+
+/** A row meets the requirements only if the whole of each interval does. To fail, it must miss by `doubt` half-widths. */
+export function judge(
+  requirements: readonly Requirement[],
+  { metrics }: Pick<Row, "metrics">,
+  doubt = 1,
+): Verdict {
+  const verdicts = requirements.map((requirement): Verdict => {
+    const { mean = null, low = null, high = null } = metrics[requirement.metric] ?? {};
+    if (mean === null) return "undefined";
+    if (low === null || high === null) return "close";
+    if (holds(requirement, low) && holds(requirement, high)) return "meets";
+    return [low, high].some((end) => holds(requirement, mean + doubt * (end - mean))) ? "close" : "fails";
+  });
+  return (["fails", "undefined", "close"] as const).find((verdict) => verdicts.includes(verdict)) ?? "meets";
+}
+
+/** How far a row's means are from meeting the requirements, each against the size of its bound. */
+export function shortfall(requirements: readonly Requirement[], { metrics }: Pick<Row, "metrics">): number {
+  return requirements.reduce((sum, requirement) => {
+    const mean = metrics[requirement.metric]?.mean ?? null;
+    if (mean === null) return Infinity;
+    return sum + Math.max(0, -margin(requirement, mean)) / (Math.abs(requirement.bound) || 1);
+  }, 0);
+}
