@@ -33,12 +33,12 @@ const ofConnected = (
 });
 
 export const metrics: Record<string, Metric> = {
+  successProbability: share("Success", "The share of all devices that connect", true),
   collisionProbability: share(
     "Collision",
     "Preambles chosen by two or more devices, over all preambles of all occasions up to the last one used",
     true,
   ),
-  successProbability: share("Success", "The share of all devices that connect", true),
   meanTransmissions: ofConnected(
     "Transmissions",
     undefined,

@@ -5,27 +5,33 @@ import { modelNamed } from "./models.ts";
 import { planStudy } from "./run.ts";
 import { splitPath, withKey } from "./scenario/edit.ts";
 
-export interface Range {
+interface Bounds {
   min: number;
   max: number;
   whole: boolean;
 }
 
+export interface Range extends Bounds {
+  /** The scan comes no nearer to `min` than this. */
+  finest: number;
+}
+
 /** A default range reaches values that cost this many times the scenario as it is, or this long, if that is more. */
 const COST_RATIO = 8;
 const COST_MS = 3000;
-/** It reaches down to this share of the scenario's own value. */
-const LEAST_SHARE = 1 / 1024;
+/** It reaches this factor above the scenario's own value, and the scan this factor below it. */
+const REACH = 1024;
+/** Stands in for the scenario's own value where that is 0, "auto" or not given. */
+const TYPICAL = 10;
 
 /** The scan takes this many equal steps, and also halves its way down from the top. */
 const EQUAL_STEPS = 8;
-const MOST_HALVINGS = 40;
 
 /** Bisection stops at this share of the value. */
 const RESOLUTION = 0.005;
 
 /** The values that a key allows, and the one that it has, if that is a number. */
-async function numericKey(scenario: Tree, path: string): Promise<Range & { own: unknown }> {
+async function numericKey(scenario: Tree, path: string): Promise<Bounds & { own: unknown }> {
   const names = splitPath(scenario, path);
   if (["model", "seed", "replications", "sweep"].includes(names[0]))
     throw new InputError("cannot be varied", path);
@@ -48,13 +54,14 @@ function costMs(scenario: Tree): Promise<number> {
   );
 }
 
-/** Doublings from far below `anchor` to the ends of the range, or equal steps where the range crosses zero. */
-function ladder({ min, max, whole }: Range, anchor: number): number[] {
-  const values = [anchor, max];
-  if (min < 0) for (let i = 0; i < 32; i++) values.push(min + ((max - min) * i) / 32);
-  else
-    for (let value = (anchor || 1) * LEAST_SHARE; value < max; value *= 2) values.push(Math.max(min, value));
-  return values.filter(Number.isFinite).map((value) => (whole ? Math.ceil(value) : value));
+/** The candidates for the ends of a default range: doublings about `anchor`, or equal steps where the key can be negative. */
+function ladder({ min, max, whole }: Bounds, anchor: number): number[] {
+  const values = [anchor, min];
+  if (min < 0) for (let i = 1; i <= 32; i++) values.push(min + ((max - min) * i) / 32);
+  else for (let value = anchor / REACH; value <= anchor * REACH; value *= 2) values.push(value);
+  return values
+    .map((value) => Math.min(max, Math.max(min, whole ? Math.ceil(value) : value)))
+    .filter(Number.isFinite);
 }
 
 /** The range of a search in a scenario of one point. An end that is not given goes as far as is valid and quick to run. */
@@ -72,27 +79,23 @@ export async function rangeOf(
   }
   const { min = allowed.min, max = allowed.max } = given;
   if (min > max) throw new InputError(`--min is ${min}, but must be at most --max, ${max}`);
-  if (given.min !== undefined && given.max !== undefined) return { min, max, whole: allowed.whole };
+  const { whole } = allowed;
+  const anchor = Math.min(max, Math.max(min, typeof own === "number" && own !== 0 ? own : TYPICAL));
+  const finest = whole ? 1 : Math.min(Math.abs(anchor) || TYPICAL, max - min) / REACH;
+  if (given.min !== undefined && given.max !== undefined) return { min, max, whole, finest };
 
-  const anchor = Math.min(max, Math.max(min, typeof own === "number" ? own : 1));
   const anchorMs = await costMs(withKey(scenario, path, anchor));
   const usualMs = anchorMs < Infinity ? anchorMs : (await planStudy(scenario)).ms;
   const reached = [given.min, given.max].filter((end) => end !== undefined);
-  let refusals = 0;
-  for (const value of ladder({ ...allowed, min, max }, anchor)) {
+  for (const value of ladder({ min, max, whole }, anchor)) {
     const ms = await costMs(withKey(scenario, path, value));
     if (ms <= Math.max(COST_MS, COST_RATIO * usualMs)) reached.push(value);
-    else refusals++;
   }
   if (reached.length === 0) {
     await planStudy(withKey(scenario, path, anchor));
-    throw new InputError(`none of ${refusals} values tried is quick to run; give --min and --max`, path);
+    throw new InputError("has no default range; give --min and --max", path);
   }
-  return {
-    min: given.min ?? Math.min(...reached),
-    max: given.max ?? Math.max(...reached),
-    whole: allowed.whole,
-  };
+  return { min: Math.min(...reached), max: Math.max(...reached), whole, finest };
 }
 
 /** The number with the fewest digits within `slack` of a value. */
@@ -105,19 +108,13 @@ function roundest(value: number, slack: number, whole: boolean): number {
 }
 
 /** The values of the coarse scan, rising from one end of the range to the other. */
-export function scanValues({ min, max, whole }: Range): number[] {
+export function scanValues({ min, max, whole, finest }: Range): number[] {
   const step = (max - min) / EQUAL_STEPS;
   const inner = Array.from({ length: EQUAL_STEPS - 1 }, (_, i) =>
     roundest(min + step * (i + 1), step / 8, whole),
   );
-  for (
-    let i = 0, above = step / 2;
-    min >= 0 && i < MOST_HALVINGS && above > Math.max(min / 2, whole ? 0.5 : 0);
-    i++
-  ) {
+  for (let above = step / 2; min >= 0 && above > Math.max(min, finest) / 2; above /= 2) {
     inner.push(roundest(min + above, above / 8, whole));
-    above /= 2;
-    if (min === 0 && !whole && above < max * LEAST_SHARE * LEAST_SHARE) break;
   }
   return [...new Set([min, ...inner.filter((value) => value > min && value < max), max])].toSorted(
     (a, b) => a - b,

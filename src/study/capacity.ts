@@ -56,7 +56,7 @@ const MOST_REPLICATIONS_RATIO = 8;
 const BISECTION_RUNS = 20;
 
 /** The model's measures of how many devices got through. */
-export function successMetrics({ metrics }: Model): string[] {
+function successMetrics({ metrics }: Model): string[] {
   return [...new Set(Object.values(metrics).flatMap(({ conditionalOn }) => conditionalOn ?? []))];
 }
 
