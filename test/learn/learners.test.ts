@@ -167,4 +167,20 @@ test("a custom network that cannot be used is refused, and its tensors freed", a
   assert.is(tf.memory().numTensors, before);
 });
 
+test("a layer with no gradient on wasm is refused, and its tensors freed", async () => {
+  const before = tf.memory().numTensors;
+  const convolution = (layers) => [
+    layers.reshape({ targetShape: [8, 1] }),
+    layers.conv1d({ filters: 2, kernelSize: 3 }),
+    layers.flatten(),
+  ];
+  const learner = await learnerOf(await build(stack(convolution)));
+  await assertRefused(
+    () => learner.update(randomBatch(16, 6, 3, createRandom({ seed: 1 }))),
+    /cannot train.*Conv2D/,
+  );
+  learner.dispose();
+  assert.is(tf.memory().numTensors, before);
+});
+
 test.run();

@@ -4,7 +4,7 @@ import type { Engine } from "../../wasm/engine.ts";
 import { type Batch, type Learner, type Optimiser, type Shape, argmax } from "../learner.ts";
 import type { Network } from "../network.ts";
 import { withFastProducts, withRandom } from "./backend.ts";
-import { blaming, disposeModel, flatten, modelPredictor, openModel, predict, weightsOf } from "./models.ts";
+import { disposeModel, flatten, modelPredictor, openModel, predict, refusal, weightsOf } from "./models.ts";
 
 /**
  * A learner for any layers model, with gradients by autodiff. `random` feeds layers such as dropout.
@@ -71,10 +71,15 @@ export async function tfjsLearner(
 
   return {
     ...modelPredictor(online),
-    update: (batch) =>
-      blaming("tfjs cannot train the network", () =>
-        withRandom(random, () => withFastProducts(() => tf.tidy(() => update(batch)))),
-      ),
+    update(batch) {
+      try {
+        return withRandom(random, () => withFastProducts(() => tf.tidy(() => update(batch))));
+      } catch (error) {
+        // tfjs frees what it saved for the backward pass only when that pass succeeds.
+        tf.engine().state.activeTape?.forEach(({ saved }) => tf.dispose(saved));
+        throw refusal("tfjs cannot train the network", error);
+      }
+    },
     copyToTarget: () =>
       tf.tidy(() => online.weights.forEach((weight, i) => target.weights[i].write(weight.read()))),
     snapshot: () => ({ topology: start.topology, ...weightsOf(online) }),

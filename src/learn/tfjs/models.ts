@@ -12,16 +12,8 @@ export type BuildNetwork = (
   tools: Shape & { tf: Omit<typeof tf & typeof tfl, "default"> },
 ) => tfl.LayersModel;
 
-/** Runs `work`, and reports what it throws as a fault of the user's network. */
-export function blaming<T>(problem: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw refusal(problem, error);
-  }
-}
-
-function refusal(problem: string, error: unknown): InputError {
+/** An error of tfjs, as a fault of the user's network. */
+export function refusal(problem: string, error: unknown): InputError {
   const [line] = String(error instanceof Error ? error.message : error).split("\n");
   return new InputError(`${problem}: ${line.slice(0, 200)}`);
 }
