@@ -43,8 +43,9 @@ export class Block {
   }
 }
 
-/** Draws the slots of each device. `collisions`: u32[sectors][slotWords] must be zero. */
+/** Draws `sends`: u32[devices][slotWords]. It and `collisions`: u32[sectors][slotWords] must be zero. */
 export function createBlock(
+  sends: usize,
   collisions: usize,
   start: usize,
   sector: usize,
@@ -64,17 +65,13 @@ export function createBlock(
   block.start = start;
   block.sector = sector;
   block.gain = gain;
-  block.sends = allocateArray<u32>(devices, slotWords);
+  block.sends = sends;
   block.busy = allocateArray<u32>(sectors, slotWords);
   block.collisions = collisions;
   block.spoiled = allocateArray<u32>(sectors, slotWords);
   block.slotList = reserve(4.0 * slots);
   drawSlots(block.sends, devices, slots, slotWords, probability, stream);
   return changetype<usize>(block);
-}
-
-export function blockSends(block: usize): usize {
-  return changetype<Block>(block).sends;
 }
 
 /** Turns each report into a collision with the given probability. It comes before all other steps. */

@@ -7,7 +7,7 @@ import { fillNormal } from "../random/distributions";
 import { createStream, seedStream } from "../random/stream";
 import { Blockers } from "./blockers";
 import { Scatterers } from "./scatterers";
-import { counting4, toFront4 } from "./select";
+import { counting4, toFront4 } from "../math/select";
 import { Sites } from "./sites";
 
 /** Links as they are found, device after device. */

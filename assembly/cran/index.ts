@@ -1,16 +1,9 @@
-export { fillSectorGains, fillSectorTable, sectorTableLength } from "./pattern";
+export { createSectorTable, fillSectorGains, firstNonCosine } from "./pattern";
 export { orderByPlace } from "./near";
 export { createSites } from "./sites";
 export { addScattererLegs, createScatterers } from "./scatterers";
 export { createBlockers } from "./blockers";
 export { addDeviceLinks, createChannel, createFoundLinks, foundGains, foundSectors } from "./channel";
 export { detectPilots } from "./pilots";
-export {
-  blockSends,
-  captureStrongest,
-  createBlock,
-  detectInBlock,
-  drawFalseCollisions,
-  sumWeakLinks,
-} from "./block";
+export { captureStrongest, createBlock, detectInBlock, drawFalseCollisions, sumWeakLinks } from "./block";
 export { countDetections, listDetections, listStrongLinks, reportGains } from "./reports";

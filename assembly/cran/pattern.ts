@@ -1,8 +1,8 @@
 // The gain of each DFT sector of a uniform linear array for one path (eq. 16), by cubic interpolation in a table.
 import { LANES, at, get, load4, mulAdd4, padded, set, store4 } from "../math/lanes";
-import { reserve } from "../memory";
+import { allocateArray } from "../memory";
 
-/** Table rows between the peaks of neighbouring beams. At 32 the cubic's error is that of f32 rounding. */
+/** Table rows between the peaks of neighbouring beams. At 32 the cubic errs by about 3e-6 of the peak. */
 const ROWS_PER_BEAM = 32;
 
 /** Lagrange's weights for rows −1, 0, 1 and 2 (the lanes), as cubics in the position between rows 0 and 1. */
@@ -14,20 +14,15 @@ const WEIGHTS = memory.data<f32>([
   0, 1, 0, 0,
 ], 16);
 
-/** The number of f32 values in a table. */
-export function sectorTableLength(antennas: i32, sectors: i32): i32 {
-  return (ROWS_PER_BEAM * antennas + 4) * padded(sectors);
-}
-
 /**
- * Fills a zeroed table, f32[row][padded(sectors)]. Row r is for a phase step between antennas of
+ * The table, f32[row][padded(sectors)]. Row r is for a phase step between antennas of
  * (r − 1)/period − ½ turns. Sector s takes the beams from ⌊sM/S⌋ to before ⌊(s + 1)M/S⌋.
  */
-export function fillSectorTable(table: usize, antennas: i32, sectors: i32): void {
+export function createSectorTable(antennas: i32, sectors: i32): usize {
   const period = ROWS_PER_BEAM * antennas;
+  const table = allocateArray<f32>(period + 4, padded(sectors));
   // Every beam is beam 0 moved by whole rows, so a run of beams is the difference of two running sums.
-  const sums = reserve(8.0 * (2 * period + ROWS_PER_BEAM));
-  memory.fill(sums, 0, 8 * ROWS_PER_BEAM);
+  const sums = allocateArray<f64>(2 * period + ROWS_PER_BEAM);
   const beam = at<f64>(sums, ROWS_PER_BEAM);
   for (let r = 0; 2 * r <= period; r++) {
     const angle = (Math.PI * r) / period;
@@ -51,6 +46,16 @@ export function fillSectorTable(table: usize, antennas: i32, sectors: i32): void
       );
     }
   }
+  return table;
+}
+
+/** The index of the first of f32[count] that is not from −1 to 1, or -1. Its padding must be zero. */
+export function firstNonCosine(values: usize, count: i32): i32 {
+  for (let i = 0; i < count; i += LANES) {
+    const good = f32x4.le(f32x4.abs(load4(values, i)), f32x4.splat(1));
+    if (!i32x4.all_true(good)) return i + ctz(~i32x4.bitmask(good));
+  }
+  return -1;
 }
 
 /**

@@ -3,7 +3,7 @@ import { Lanes } from "../math/elementary";
 import { LANES, get, load4, mulAdd4, padded, set, store4 } from "../math/lanes";
 import { allocateArray, create } from "../memory";
 import { Reachers, createReachers } from "./near";
-import { fillSectorGains, fillSectorTable, sectorTableLength } from "./pattern";
+import { createSectorTable, fillSectorGains } from "./pattern";
 
 /** The sites, their arrays and the path loss to them. Here a site is known by its place in grid order. */
 @unmanaged
@@ -94,7 +94,6 @@ export function createSites(
   sites.axisY = gather(axisY, sites.near.grid.cells.item, count);
   sites.cosine = allocateArray<f32>(count);
   sites.pattern = allocateArray<f32>(count, sites.lanes);
-  sites.table = allocateArray<f32>(sectorTableLength(antennas, sectors));
-  fillSectorTable(sites.table, antennas, sectors);
+  sites.table = createSectorTable(antennas, sectors);
   return changetype<usize>(sites);
 }

@@ -66,12 +66,17 @@ export function gridOfSites(siteX: usize, siteY: usize, sites: i32, stripM: f64)
   return createGrid(x, y, sites, <f32>stripM);
 }
 
-/** Whether (x, y) is within √farSq of all of `points`: f64[count][x, y]. */
-function nearAll(x: f64, y: f64, points: usize, count: i32, farSq: f64): bool {
+function lengthSq(step: v128): f64 {
+  const squares = f64x2.mul(step, step);
+  return f64x2.extract_lane(squares, 0) + f64x2.extract_lane(squares, 1);
+}
+
+/** Whether `point` is within √farSq of all of `points`, which lie in a box. A point is f64[x, y]. */
+function nearAll(point: v128, points: usize, count: i32, lowest: v128, highest: v128, farSq: f64): bool {
+  const toFarCorner = f64x2.pmax(f64x2.sub(point, lowest), f64x2.sub(highest, point));
+  if (lengthSq(toFarCorner) <= farSq) return true;
   for (let k = 0; k < count; k++) {
-    const dx = get<f64>(points, 2 * k) - x;
-    const dy = get<f64>(points, 2 * k + 1) - y;
-    if (dx * dx + dy * dy > farSq) return false;
+    if (lengthSq(f64x2.sub(v128.load(at<f64>(points, 2 * k)), point)) > farSq) return false;
   }
   return true;
 }
@@ -154,7 +159,8 @@ export function findUnknownLinks(
         for (; always; always &= always - 1) {
           const v = get<i32>(sectorAt, (place & ~63) + <i32>ctz(always));
           const b = get<i32>(siteOf, v);
-          if (!nearAll(get<f64>(siteX, b), get<f64>(siteY, b), heardAt, heard, farM * farM)) continue;
+          const point = f64x2(get<f64>(siteX, b), get<f64>(siteY, b));
+          if (!nearAll(point, heardAt, heard, lowest, highest, farM * farM)) continue;
           foundSector.push(v);
           foundDevice.push(j);
         }

@@ -1,4 +1,4 @@
-import { toFront4 } from "../cran/select";
+import { toFront4 } from "../math/select";
 import { LANES, at, get, load4, mulAdd4, set, store4, within4 } from "../math/lanes";
 import { create, reserve } from "../memory";
 import { Stream, seedStream } from "../random/stream";

@@ -17,7 +17,9 @@ export class Block {
   readonly detected: Uint8Array;
   /** Where the strong links of each active device begin and end. */
   readonly linkStart: Int32Array;
-  readonly address: number;
+  /** The address of the slots in which each active device sent. */
+  readonly sends: number;
+  private readonly address: number;
   private readonly collisions: number;
   private readonly collisionWords: number;
 
@@ -34,9 +36,11 @@ export class Block {
     const words = slotWords(network.slots);
     this.collisionWords = sectors * words;
     this.collisions = wasm.allocate(4 * this.collisionWords);
+    this.sends = wasm.allocate(4 * devices * words);
     // prettier-ignore
     const block = wasm.createBlock(
-      this.collisions, start, sector, gain, devices, sectors, network.slots, words, network.accessProbability!, streams.slots,
+      this.sends, this.collisions, start, sector, gain, devices, sectors, network.slots, words,
+      network.accessProbability!, streams.slots,
     );
     if (receiver.falseCollisions > 0)
       wasm.drawFalseCollisions(block, receiver.falseCollisions, streams.falseCollisions);

@@ -1,3 +1,4 @@
+import { InputError } from "../base/errors.ts";
 import type { Engine } from "../wasm/engine.ts";
 import { cos, fromDb, sin } from "../wasm/math.ts";
 import { type Points, localPoints } from "./area.ts";
@@ -20,6 +21,8 @@ export interface FoundLinks {
 const BATCH = 128;
 /** Reaches are widened by this much, so that rounding loses no path. */
 const SLACK = 1.001;
+/** The most links in one frame. */
+const LINKS_LIMIT = 30_000_000;
 
 /**
  * Builds the channel of eqs. 13-18 in `engine`. The function returned finds every link of `floorDb` or more,
@@ -75,6 +78,12 @@ export function createChannel(
     let found = 0;
     for (let first = 0; first < total; first += BATCH) {
       found = wasm.addDeviceLinks(links, start, address, x, y, key, first, Math.min(first + BATCH, total));
+      if (found > LINKS_LIMIT) {
+        throw new InputError(
+          `A frame has more than ${LINKS_LIMIT} links of ${floorDb} dB or more, which is the limit. ` +
+            "Use fewer devices, raise network.thresholdDb, or lower receiver.weakRangeDb.",
+        );
+      }
     }
     return { start, sector: wasm.foundSectors(links), gain: wasm.foundGains(links), count: found };
   };

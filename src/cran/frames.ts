@@ -1,4 +1,3 @@
-import { InputError } from "../base/errors.ts";
 import type { Frame, Links } from "../links/frame.ts";
 import { deriveFrame } from "../links/known.ts";
 import { Engine } from "../wasm/engine.ts";
@@ -23,22 +22,9 @@ export interface SimulatedFrame {
   warmup: boolean;
 }
 
-/** `check` goes by mean densities, which clustered sites can outdo. */
-function withinMemory<T>(work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof Error && error.message.includes("out of memory"))) throw error;
-    throw new InputError(
-      "The channel and one frame need more than 2 GB. " +
-        "Use fewer sites, devices or scatterers, or raise network.thresholdDb or channel.pathFloorDb.",
-    );
-  }
-}
-
 export function createStage(engine: Engine, scenario: CranScenario, replication: number): Stage {
   const world = createWorld(scenario, replication);
-  const findLinks = withinMemory(() => createChannel(engine, scenario, world, relevantFloorDb(scenario)));
+  const findLinks = createChannel(engine, scenario, world, relevantFloorDb(scenario));
   return { engine, scenario, replication, world, findLinks };
 }
 
@@ -54,15 +40,13 @@ export function* playFrames(
   if (count <= 0) return;
   const before = stage.engine.wasm.mark();
   const traffic = new Traffic(stage, kind);
-  const steady = withinMemory(() => traffic.settle());
+  const steady = traffic.settle();
   for (let played = 0; played < count; played++) {
-    yield withinMemory(() => {
-      const { block, devices, counts } = traffic.step();
-      const { reports, strong, active } = block.report();
-      const frame = deriveFrame(stage.world.network, reports);
-      const positions = { x: pick(devices.x, active), y: pick(devices.y, active) };
-      return { frame, strong, positions, counts, steady, warmup: kind !== "scored" };
-    });
+    const { block, devices, counts } = traffic.step();
+    const { reports, strong, active } = block.report();
+    const frame = deriveFrame(stage.world.network, reports);
+    const positions = { x: pick(devices.x, active), y: pick(devices.y, active) };
+    yield { frame, strong, positions, counts, steady, warmup: kind !== "scored" };
   }
   stage.engine.wasm.rewind(before);
 }

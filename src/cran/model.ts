@@ -6,6 +6,7 @@ import { metrics } from "./metrics.ts";
 import { type CranScenario, scenarioSchema } from "./scenario.ts";
 import { checkScenario, devicesAFrame, simulationMs } from "./size.ts";
 import { summarise } from "./summary.ts";
+import { sweepFigures } from "./curves.ts";
 
 /** The frames that a stable queue usually takes to settle. */
 const SETTLING_FRAMES = 4;
@@ -43,5 +44,6 @@ export const cran: Model<CranScenario> = {
     (await judgeSchemes(scenario, first, context)).map((outcome) => [outcome]),
 
   summarise,
-  figures: () => [],
+  figures: async (scenario, rows) => (await import("./figures.ts")).cranFigures(scenario, rows),
+  sweepFigures,
 };

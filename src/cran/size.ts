@@ -2,7 +2,15 @@
 import { InputError, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { areaOf } from "./area.ts";
-import { directReachM, pilotSlots, reachM, relevantFloorDb, scatteredReachM, siteCount } from "./derived.ts";
+import {
+  directReachM,
+  farM,
+  pilotSlots,
+  reachM,
+  relevantFloorDb,
+  scatteredReachM,
+  siteCount,
+} from "./derived.ts";
 import type { CranScenario } from "./scenario.ts";
 
 const MOST = {
@@ -44,6 +52,8 @@ function sizeOf(scenario: CranScenario, areaM2: number): Size {
     within(scatterers, legM) * within(sites, legM) * vectors +
     within(sites, reachM(scenario, floorDb)) * 4 * vectors +
     within(sites, direct) * (20 + within(blockers, direct + 4 * channel.blockerRadiusM) / 20) +
+    // Eq. 6 sets each site that heard a device against those around it.
+    (within(sites, directReachM(scenario, network.thresholdDb)) * within(sites, farM(scenario))) / 4 +
     pilotSlots(access);
   return {
     cells: sites * network.sectors * pilotSlots(access),

@@ -15,10 +15,7 @@ export interface Network {
   accessProbability?: number;
 }
 
-/** Words in a set of slots. Slot t is bit `t % 32` of word `floor(t / 32)`; sets are padded to whole vectors. */
-export function slotWords(slots: number): number {
-  return 4 * Math.ceil(slots / 128);
-}
+export { slotWords } from "../kernels/pilots.ts";
 
 /** The sector reports of one frame. A cell (sector, slot) that is neither a collision nor a detection is silent. */
 export interface Reports {

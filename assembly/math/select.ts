@@ -1,5 +1,5 @@
 // Keeps chosen lanes without a branch: store `toFront4(values, mask)`, then advance by `popcnt(mask)`.
-import { LANES, load4 } from "../math/lanes";
+import { LANES, load4 } from "./lanes";
 
 const A = 0x03020100;
 const B = 0x07060504;

@@ -1,0 +1,80 @@
+// Figures that are drawn from rows alone.
+import type { Figure, Layer } from "../model/figure.ts";
+import type { Row } from "../model/model.ts";
+
+const PROBABILITY = "access.probability";
+/** More ROC curves than this do not read on one figure. */
+const MOST_CURVES = 16;
+
+/** "overhead 0.2, sectors 4", for the swept keys other than `except`. */
+function pointName({ point }: Row, except?: string): string {
+  const shown = (value: unknown): string =>
+    Array.isArray(value) ? `list of ${value.length}` : JSON.stringify(value);
+  return Object.entries(point)
+    .filter(([path]) => path !== except)
+    .map(([path, value]) => `${path.split(".").at(-1)} ${shown(value)}`)
+    .join(", ");
+}
+
+/** The ROC of each row that has one, as detections (the paper's Fig. 6) and as misses. */
+export function rocFigures(rows: Row[], id: string, nameOf: (row: Row) => string): Figure[] {
+  const curves = rows.flatMap((row) => (row.curves?.roc ? [{ series: nameOf(row), ...row.curves.roc }] : []));
+  if (curves.length === 0) return [];
+  const x = { label: "False-alarm probability", log: true };
+  const missed = (rate: number): number | null => (rate < 1 ? 1 - rate : null);
+  return [
+    {
+      id,
+      title: "Strong links found",
+      caption: "Over all links of detected devices, measured ones included.",
+      x,
+      y: { label: "Detection probability" },
+      layers: curves.map((curve) => ({ mark: "line", ...curve })),
+    },
+    {
+      id: `${id}-misses`,
+      title: "Strong links missed",
+      caption: "A curve ends where no link was missed.",
+      x,
+      y: { label: "Miss probability", log: true },
+      layers: curves.map((curve) => ({ mark: "line", ...curve, y: curve.y.map(missed) })),
+    },
+  ];
+}
+
+/** The paper's Fig. 5: one simulated curve, and one of eq. 10, for each setting of the other swept keys. */
+function detectionFigure(rows: Row[]): Figure {
+  const probability = (row: Row): number => Number(row.used![PROBABILITY]);
+  const shown = rows
+    .filter(({ scheme }) => scheme === rows[0].scheme)
+    .toSorted((a, b) => probability(a) - probability(b));
+  const layers = [...new Set(shown.map((row) => pointName(row, PROBABILITY)))].flatMap((name): Layer[] => {
+    const own = shown.filter((row) => pointName(row, PROBABILITY) === name);
+    const column = (metric: string, part: "mean" | "low" | "high"): (number | null)[] =>
+      own.map((row) => row.metrics[metric][part]);
+    const line = { mark: "line", series: name || "Detected", x: own.map(probability) } as const;
+    const [y, low, high] = (["mean", "low", "high"] as const).map((part) => column("detectionRate", part));
+    return [
+      { ...line, y, low, high, markers: true },
+      { ...line, y: column("predictedDetectionRate", "mean"), dashed: true },
+    ];
+  });
+  return {
+    id: "detection-against-probability",
+    title: "Devices detected in one frame",
+    caption: "Solid lines are simulated. Dashed lines are eq. 10, which leaves out collisions.",
+    x: { label: "Access probability p", log: true },
+    y: { label: "Share of active devices detected", domain: [0, 1] },
+    layers,
+  };
+}
+
+export function sweepFigures(rows: Row[]): Figure[] {
+  const swept = rows[0]?.point ?? {};
+  return [
+    ...(PROBABILITY in swept ? [detectionFigure(rows)] : []),
+    ...(rows.length <= MOST_CURVES
+      ? rocFigures(rows, "roc-across-sweep", (row) => `${row.scheme}, ${pointName(row)}`)
+      : []),
+  ];
+}
