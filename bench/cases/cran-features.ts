@@ -5,3 +5,67 @@ import { Traffic } from "../../src/cran/traffic.ts";
 import { Engine } from "../../src/wasm/engine.ts";
 import type { FeatureCase, Rival } from "../case.ts";
 import { peerFile, runPython } from "../outside.ts";
+import { time } from "../timing.ts";
+
+/** Plays frames of the paper's density on a network of this size. Each gives gains, detection and the sector reports. */
+function framesOf(sites: number, sectors = 4, pilotSlots = 100): () => number {
+  const scenario = scenarioSchema.parse({
+    model: "cran",
+    network: { sites, sectors, sideM: 31.6 * Math.sqrt(sites), farM: 170 },
+    access: { activeDevices: (506 * sites) / 100, pilotSlots },
+  });
+  const traffic = new Traffic(createStage(new Engine(), scenario, 0), "bench");
+  return () => {
+    const { block, counts } = traffic.step();
+    block.report();
+    return counts.active;
+  };
+}
+
+const NUMPY_FRAME = `
+import sys, timeit
+sys.path.insert(0, sys.argv[1])
+from cran_numpy import *
+sectors, slots = map(int, sys.argv[2:])
+world, rng = make_world(0, S=sectors), np.random.default_rng(1)
+def frame():
+    G = gains(world, rng.uniform(0, world.side, (506, 2)))
+    return reports(G >= world.Gamma, rng.random((506, slots)) < p_star(slots))
+print(min(timeit.repeat(frame, number=1, repeat=4)))`;
+
+function againstNumpy(sectors: number, slots: number): FeatureCase {
+  const peers = (): string => dirname(peerFile("cran_numpy.py"));
+  return {
+    name: `cran gains and detection, 100 sites of ${sectors} sectors, ${slots} slots`,
+    unit: "frame",
+    async setUp() {
+      const frame = framesOf(100, sectors, slots);
+      return () => Math.sign(frame());
+    },
+    rivals: [
+      {
+        name: "NumPy",
+        target: 50,
+        seconds: () => runPython<number>("numpy", ["-c", NUMPY_FRAME, peers(), `${sectors}`, `${slots}`]),
+      },
+    ],
+  };
+}
+
+const paperSize: Rival = {
+  name: "100 sites",
+  target: 0.5,
+  seconds: () => time(framesOf(100), 1).seconds / 506,
+};
+
+export const features: FeatureCase[] = [
+  againstNumpy(4, 100),
+  againstNumpy(1, 50),
+  againstNumpy(8, 500),
+  {
+    name: "cran gains and detection, 10,000 sites",
+    unit: "device",
+    setUp: async () => framesOf(10_000),
+    rivals: [paperSize],
+  },
+];

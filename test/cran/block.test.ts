@@ -41,7 +41,7 @@ function play(receiver, pilotSlots = 70) {
   });
   assert.equal(
     [...block.detected.keys()].filter((j) => block.detected[j]),
-    [...active.toSorted()],
+    [...active].sort((a, b) => a - b),
   );
   return { cells, gains, reports, strong, active, sends };
 }

@@ -234,7 +234,7 @@ test("figures show the network, the gains, every ROC of a sweep, and eq. 10", as
   });
   const [detection, across] = cran.sweepFigures(swept);
   assert.equal(
-    detection.layers.map(({ series, x }) => `${series}: ${x}`),
+    detection.layers.map(({ series, x }) => `${series}: ${x.join()}`),
     [20, 20, 40, 40].map((slots) => `pilotSlots ${slots}: 0.05,0.1`),
   );
   assertClose(detection.layers[1].y[0], 1 - 0.95 ** 20, 1e-12);
