@@ -6,7 +6,7 @@ export * from "./learn/index.ts";
 export * from "./links/index.ts";
 export * from "./links/factor/index.ts";
 export { presets } from "./study/presets/index.ts";
-export { type Result, type RunOptions, run } from "./study/run.ts";
+export { type Policy, type Result, type RunOptions, type TrainingStep, run } from "./study/run.ts";
 export type { Progress } from "./study/work/progress.ts";
 export type { Curve, Row } from "./model/model.ts";
 export type { Estimate } from "./stats/moments.ts";

@@ -1,12 +1,12 @@
 import { Lanes } from "../math/elementary";
-import { LANES, store4 } from "../math/lanes";
-import { Stream } from "./stream";
+import { LANES, at, load4, store4 } from "../math/lanes";
+import { Stream, unitInterval4 } from "./stream";
 
 // The fill functions write whole vectors: up to three values of padding follow `count`.
 
 export function fillUniform(out: usize, count: i32, stream: usize): void {
-  const random = changetype<Stream>(stream);
-  for (let i = 0; i < count; i += LANES) store4(out, i, random.uniform4());
+  if (count > 0) changetype<Stream>(stream).fillBits(out, at<u32>(out, count));
+  for (let i = 0; i < count; i += LANES) store4(out, i, unitInterval4(load4(out, i)));
 }
 
 /** i32[count], uniform on [0, bound). */

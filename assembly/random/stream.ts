@@ -1,10 +1,15 @@
 import { create } from "../memory";
-import { splat4 } from "../math/lanes";
+import { mulAdd4, splat4 } from "../math/lanes";
 
 const UNIT = memory.data<f32>([1.1920929e-7, 5.9604645e-8]); // 2⁻²³ and 2⁻²⁴
 
 function rotateLeft4(x: v128, bits: i32): v128 {
   return v128.or(i32x4.shl(x, bits), i32x4.shr_u(x, 32 - bits));
+}
+
+/** Random bits as the midpoints of 2²³ equal parts of (0, 1), so never 0 or 1. */
+export function unitInterval4(bits: v128): v128 {
+  return mulAdd4(f32x4.convert_i32x4_s(i32x4.shr_u(bits, 9)), splat4(UNIT, 0), splat4(UNIT, 1));
 }
 
 /** The SplitMix64 finaliser: a bijection in which every input bit moves every output bit. */
@@ -26,22 +31,42 @@ export class Stream {
 
   /** 32 random bits a lane. */
   @inline bits4(): v128 {
-    const s0 = this.s0;
-    const s1 = this.s1;
-    const s3 = this.s3;
-    const t2 = v128.xor(this.s2, s0);
-    const t3 = v128.xor(s3, s1);
-    this.s0 = v128.xor(s0, t3);
-    this.s1 = v128.xor(s1, t2);
-    this.s2 = v128.xor(t2, i32x4.shl(s1, 9));
-    this.s3 = rotateLeft4(t3, 11);
-    return i32x4.add(rotateLeft4(i32x4.add(s0, s3), 7), s0);
+    return this.advance(false, 0, 0);
   }
 
-  /** The midpoints of 2²³ equal parts of (0, 1), so never 0 or 1. */
+  /** Fills whole vectors, at least one, from `out` to `end`. The state stays in registers, which is twice as fast. */
+  fillBits(out: usize, end: usize): void {
+    this.advance(true, out, end);
+  }
+
+  /** `filling` is a constant at each call, so a single step compiles without the loop. */
+  @inline private advance(filling: bool, out: usize, end: usize): v128 {
+    let s0 = this.s0;
+    let s1 = this.s1;
+    let s2 = this.s2;
+    let s3 = this.s3;
+    let bits: v128;
+    do {
+      bits = i32x4.add(rotateLeft4(i32x4.add(s0, s3), 7), s0);
+      const shifted = i32x4.shl(s1, 9);
+      s2 = v128.xor(s2, s0);
+      s3 = v128.xor(s3, s1);
+      s1 = v128.xor(s1, s2);
+      s0 = v128.xor(s0, s3);
+      s2 = v128.xor(s2, shifted);
+      s3 = rotateLeft4(s3, 11);
+      if (filling) v128.store(out, bits);
+      out += 16;
+    } while (filling && out < end);
+    this.s0 = s0;
+    this.s1 = s1;
+    this.s2 = s2;
+    this.s3 = s3;
+    return bits;
+  }
+
   @inline uniform4(): v128 {
-    const whole = f32x4.convert_i32x4_s(i32x4.shr_u(this.bits4(), 9));
-    return f32x4.add(f32x4.mul(whole, splat4(UNIT, 0)), splat4(UNIT, 1));
+    return unitInterval4(this.bits4());
   }
 
   /** Whole numbers in [0, bound), each within bound/2³² of its fair chance. `bounds` is one value in every lane. */
