@@ -32,6 +32,7 @@ class RowReader {
       [this.table, this.rowsToSkip] = findHeader(this.pending.slice(0, START_LENGTH), this.options);
     }
 
+    this.skim(this.table);
     const text = this.pending;
     const parser = new Papa.Parser({ delimiter: this.table.delimiter, newline: "\n" });
     const { data, errors, meta } = parser.parse(text, 0, !last) as Papa.ParseResult<string[]>;
@@ -47,6 +48,21 @@ class RowReader {
       );
     }
     return rows;
+  }
+
+  private skim(table: Table): void {
+    if (!this.options.skim) return;
+    const above = new RegExp(`^([^"\\n]*\\n){${this.rowsToSkip}}`).exec(this.pending);
+    if (!above) return;
+    const { end, rows } = this.options.skim(
+      table,
+      this.pending,
+      above[0].length,
+      this.line + this.rowsToSkip,
+    );
+    this.pending = this.pending.slice(end);
+    this.line += this.rowsToSkip + rows;
+    this.rowsToSkip = 0;
   }
 
   private collect(table: Table, data: string[][], quoted: boolean): TableRow[] {
@@ -85,7 +101,7 @@ export function readTable(text: string, options: TableOptions): { table: Table; 
   return { table: reader.table!, rows };
 }
 
-/** Reads a table of any length, a batch of rows at a time. There is at least one batch, which may be empty. */
+/** Reads a table of any length, a batch of rows at a time. There is at least one batch, and any may be empty. */
 export async function* streamTable(
   pieces: AsyncIterable<string> | Iterable<string>,
   options: TableOptions,
@@ -93,7 +109,7 @@ export async function* streamTable(
   const reader = new RowReader(options);
   for await (const piece of pieces) {
     const rows = reader.read(piece, false);
-    if (rows.length > 0) yield { table: reader.table!, rows };
+    if (reader.table) yield { table: reader.table, rows };
   }
   const rows = reader.read("", true);
   yield { table: reader.table!, rows };
