@@ -17,7 +17,8 @@ export interface KernelCase<Answer = unknown> {
 export interface Contest<Answer> {
   wasm(): Answer;
   js(): Answer;
-  tfjs?(): Answer;
+  /** Loads tfjs, which the playground leaves out, and gives its side. */
+  loadTfjs?(): Promise<() => Answer>;
   /** Whether two first answers are the same, to the kernel's stated accuracy. A timing counts only if so. */
   agree(ours: Answer, theirs: Answer): boolean;
 }

@@ -4,7 +4,7 @@ import type { KernelCase, Size } from "./case.ts";
 import { type Timing, time } from "./timing.ts";
 
 /** Each area has a file cases/<area>-kernels.ts. */
-const AREAS = ["random"];
+const AREAS = ["random", "cran"];
 
 export async function kernelCases(): Promise<KernelCase[]> {
   const files: { kernels: KernelCase[] }[] = await Promise.all(
@@ -39,21 +39,26 @@ function generalTarget(size: Size, twin: Timing): number | undefined {
 }
 
 /** Throws if a rival's answer is not ours. */
-export async function measureKernel(kernelCase: KernelCase, budgetS = 0.5): Promise<KernelResult> {
+export async function measureKernel(
+  kernelCase: KernelCase,
+  budgetS = 0.5,
+  { tfjs = true } = {},
+): Promise<KernelResult> {
   const { kernel, size, shape, targets } = kernelCase;
   const contest = await kernelCase.setUp();
-  const rivals = (["js", "tfjs"] as const).filter((rival) => contest[rival]);
+  const rivals = new Map([["js", () => contest.js()]]);
+  if (tfjs && contest.loadTfjs) rivals.set("tfjs", await contest.loadTfjs());
   const answer = contest.wasm();
-  for (const rival of rivals) {
-    if (!contest.agree(answer, contest[rival]!()))
-      throw new Error(`${kernel} ${shape}: ${rival} gives another answer`);
+  for (const [rival, work] of rivals) {
+    if (!contest.agree(answer, work())) throw new Error(`${kernel} ${shape}: ${rival} gives another answer`);
   }
 
   const ours = time(() => contest.wasm(), budgetS);
-  const comparisons = rivals.map((rival) => {
-    const theirs = time(() => contest[rival]!(), budgetS);
+  const comparisons = [...rivals].map(([rival, work]) => {
+    const theirs = time(work, budgetS);
     const ratio = theirs.seconds / ours.seconds;
-    const target = targets?.[rival] ?? (rival === "js" ? generalTarget(size, theirs) : undefined);
+    const target =
+      targets?.[rival as "js" | "tfjs"] ?? (rival === "js" ? generalTarget(size, theirs) : undefined);
     return {
       rival,
       seconds: theirs.seconds,

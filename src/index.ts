@@ -10,3 +10,4 @@ export { type Policy, type Result, type RunOptions, type TrainingStep, run } fro
 export type { Progress } from "./study/work/progress.ts";
 export type { Curve, Row } from "./model/model.ts";
 export type { Estimate } from "./stats/moments.ts";
+export { type CapacityOptions, type CapacityResult, type CapacityRow, capacity } from "./study/capacity.ts";
