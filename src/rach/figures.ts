@@ -1,15 +1,37 @@
 import type { Figure, Layer } from "../model/figure.ts";
-import type { Row } from "../model/model.ts";
+import type { Curve, Row } from "../model/model.ts";
 
-function layersOf(rows: Row[], curve: string, mark: "line" | "step" = "line"): Layer[] {
+/** The time axis ends when this share of every scheme's devices are done: barring leaves a long, thin tail. */
+const SHOWN_SHARE = 0.995;
+
+function endOf({ x, y }: Curve): number {
+  let rest = SHOWN_SHARE * y.reduce((sum, rate) => sum + rate);
+  return x[y.findIndex((rate) => (rest -= rate) < 0)] ?? x.at(-1);
+}
+
+/** A curve up to its first point beyond `end`. */
+function until(end: number, { x, y }: Curve): Curve {
+  const points = 1 + x.filter((time) => time <= end).length;
+  return { x: x.slice(0, points), y: y.slice(0, points) };
+}
+
+function layersOf(rows: Row[], curve: string, mark: "line" | "step", end: number): Layer[] {
   return rows.flatMap(({ scheme, curves }) =>
-    curves?.[curve] ? [{ mark, series: scheme, ...curves[curve] }] : [],
+    curves?.[curve] ? [{ mark, series: scheme, ...until(end, curves[curve]) }] : [],
   );
 }
 
 export function rachFigures(rows: Row[]): Figure[] {
-  const delays = layersOf(rows, "delayCdf", "step");
-  const activations = rows[0].curves?.activationsPerS;
+  const delays = layersOf(rows, "delayCdf", "step", Infinity);
+  const curvesOf = (name: string): Curve[] => rows.flatMap(({ curves }) => curves?.[name] ?? []);
+  // The shortest run has the finest bins.
+  const [activations] = curvesOf("activationsPerS").toSorted((a, b) => a.x[0] - b.x[0]);
+  const end = Math.max(
+    ...["activationsPerS", "connectionsPerS", "lossesPerS"]
+      .flatMap(curvesOf)
+      .filter(({ y }) => y.some(Boolean))
+      .map(endOf),
+  );
   const time = { label: "Time (s)" };
   const figures: Figure[] = [
     {
@@ -29,7 +51,10 @@ export function rachFigures(rows: Row[]): Figure[] {
       x: time,
       y: { label: "Devices a second" },
       layers: activations
-        ? [{ mark: "line", dashed: true, ...activations }, ...layersOf(rows, "connectionsPerS")]
+        ? [
+            { mark: "line", dashed: true, ...until(end, activations) },
+            ...layersOf(rows, "connectionsPerS", "line", end),
+          ]
         : [],
     },
     {
@@ -38,7 +63,7 @@ export function rachFigures(rows: Row[]): Figure[] {
       caption: "Devices that have activated, and have neither connected nor given up.",
       x: time,
       y: { label: "Devices" },
-      layers: layersOf(rows, "backlog"),
+      layers: layersOf(rows, "backlog", "line", end),
     },
   ];
   return figures.filter(({ layers }) => layers.length > 0);

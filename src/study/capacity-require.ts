@@ -65,7 +65,7 @@ export function judge(
   doubt = 1,
 ): Verdict {
   const verdicts = requirements.map((requirement): Verdict => {
-    const { mean = null, low = null, high = null } = metrics[requirement.metric] ?? {};
+    const { mean, low, high } = metrics[requirement.metric] ?? { mean: null };
     if (mean === null) return "undefined";
     if (low === null || high === null) return "close";
     if (holds(requirement, low) && holds(requirement, high)) return "meets";
