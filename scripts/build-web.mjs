@@ -1,6 +1,40 @@
-// Builds the playground into build/web.
-import { mkdirSync } from "node:fs";
+// Builds the playground into build/web: a static folder that works from any path of any host.
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const TFJS_BINARY = "tfjs-backend-wasm-simd.wasm";
 
 export async function buildWeb() {
-  mkdirSync("build/web");
+  // One build for the page and its workers, so that they share chunks and the engine is fetched once.
+  const { metafile } = await build({
+    entryPoints: {
+      main: "src/web/main.ts",
+      style: "src/web/style/index.css",
+      desk: "src/web/work/desk.ts",
+      jobs: "src/web/work/jobs.ts",
+      benchmark: "bench/browser.ts",
+    },
+    outdir: "build/web",
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    // Libraries ask for these under Node only.
+    external: ["os", "child_process", "worker_threads", "fs", "path", "perf_hooks"],
+    metafile: true,
+    logLevel: "warning",
+  });
+
+  // Without these, the browser would learn of each chunk only from the one before.
+  const preloads = metafile.outputs["build/web/main.js"].imports
+    .filter(({ kind }) => kind === "import-statement")
+    .map(({ path }) => `<link rel="modulepreload" href="${basename(path)}" />`);
+  const page = readFileSync("src/web/index.html", "utf8");
+  writeFileSync("build/web/index.html", page.replace("<!-- preloads -->", preloads.join("\n    ")));
+  copyFileSync("src/web/icon.svg", "build/web/icon.svg");
+  const binary = import.meta.resolve(`@tensorflow/tfjs-backend-wasm/dist/${TFJS_BINARY}`);
+  copyFileSync(fileURLToPath(binary), `build/web/${TFJS_BINARY}`);
 }

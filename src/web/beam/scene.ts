@@ -1,0 +1,126 @@
+// One episode of one scheme, recorded for drawing. This runs in a worker.
+import { InputError } from "../../base/errors.ts";
+import { type Devices, Episode } from "../../beam/episode.ts";
+import { type BeamScenario, useOf } from "../../beam/scenario.ts";
+import { meanDevices } from "../../beam/setting.ts";
+import { arrayFactor } from "../../kernels/radio.ts";
+import { inForce, parsePoint } from "../../model/parse.ts";
+import type { Tree } from "../../model/tree.ts";
+import type { Estimate } from "../../stats/moments.ts";
+import { modelNamed } from "../../study/models.ts";
+import { type Policy, run } from "../../study/run.ts";
+import { createContext } from "../../study/work/perform.ts";
+import { withEngine } from "../../wasm/engine.ts";
+import { PAGE_LIMITS } from "../limits.ts";
+import { firstPoint } from "../work/scenario.ts";
+import type { Watch } from "../work/serve.ts";
+
+export interface Layout {
+  edgesDeg: number[];
+  /** [beam][degree]: the power gain towards each whole degree. */
+  gains: Float32Array[];
+}
+
+export interface BeamScene {
+  shown: string;
+  radiusKm: number;
+  sectors: number;
+  /** Undefined where the scenario gives each sector its own rate. */
+  hotspot: number | undefined;
+  devices: Devices;
+  slots: { layout: Layout; senders: number; served: number }[];
+  /** Whether the episode goes on beyond `slots`. */
+  cut: boolean;
+  /** The mean delay from a few hundred episodes, quick enough to follow a drag. */
+  delay?: Estimate;
+}
+
+interface Request {
+  scenario: Tree;
+  shown: string;
+  episode: number;
+  /** The latest policy trained for this scheme. */
+  policy?: Policy["files"];
+}
+
+/** About 10 ms of work. */
+const PREVIEW_ATTEMPTS = 1e6;
+const DEGREES = Float32Array.from({ length: 360 }, (_, degree) => degree);
+
+function beamGains(
+  edgesDeg: number[],
+  { elementSpacing: spacing, maxElements }: BeamScenario["cell"],
+): Float32Array[] {
+  return edgesDeg.map((edge, i) => {
+    const widthDeg = edgesDeg.length === 1 ? 360 : (edgesDeg[i + 1] ?? edgesDeg[0] + 360) - edge;
+    return arrayFactor(DEGREES, { centreDeg: edge + widthDeg / 2, widthDeg, spacing, maxElements });
+  });
+}
+
+/** The scenario with the shown scheme alone, and with a policy in place of its training. */
+async function narrowed({ scenario, shown, policy: files }: Request): Promise<BeamScenario> {
+  const point = await firstPoint<BeamScenario>(scenario);
+  const use = useOf(point, shown);
+  if (!use.type.preparations?.(use)) return { ...point, schemes: { [shown]: use.scheme } };
+  if (!files) throw new InputError(`${shown} is drawn once it has been trained.`);
+  const { readPolicy } = await import("../../learn/policy-files.ts");
+  const child = async (name: string): Promise<Uint8Array> =>
+    new Uint8Array(await new Blob([files[name] as BlobPart]).arrayBuffer());
+  const policy = await readPolicy({ name: shown, child });
+  return { ...point, schemes: { [shown]: { ...use.scheme, policy } } };
+}
+
+export async function beamScene(request: Request, { signal }: Watch<never>): Promise<BeamScene> {
+  const { shown } = request;
+  const model = modelNamed("beam");
+  const saved = inForce(model, { ...(await narrowed(request)) });
+  const scenario = parsePoint(model, saved) as BeamScenario;
+  const { traffic, cell } = scenario;
+  if (meanDevices(traffic) > PAGE_LIMITS.drawnPoints) {
+    throw new InputError(`A cell with more than ${PAGE_LIMITS.drawnPoints} devices is not drawn.`);
+  }
+
+  const use = useOf(scenario, shown);
+  const scene = await withEngine(async (engine): Promise<BeamScene> => {
+    const episode = new Episode(engine, use.setting);
+    const controller = await use.type.controller(episode, {
+      ...use,
+      prepared: undefined,
+      context: createContext({ signal }),
+    });
+    episode.reset(request.episode);
+    const busiest = episode.backlog.indexOf(Math.max(...episode.backlog));
+    const layouts = new Map<string, Layout>();
+    const slots: BeamScene["slots"] = [];
+    while (!episode.done && slots.length < PAGE_LIMITS.drawnSlots) {
+      const address = controller();
+      const edgesDeg = [...episode.radio.edges(address)];
+      const name = edgesDeg.join();
+      if (!layouts.has(name)) layouts.set(name, { edgesDeg, gains: beamGains(edgesDeg, cell) });
+      const senders = episode.waiting;
+      slots.push({ layout: layouts.get(name)!, senders, served: senders - episode.step(address) });
+    }
+    controller.dispose?.();
+    const hotspot = traffic.sectorRates
+      ? undefined
+      : traffic.hotspot === "random"
+        ? busiest
+        : traffic.hotspot;
+    const { sectors, done } = episode;
+    return {
+      shown,
+      radiusKm: cell.radiusKm,
+      sectors,
+      hotspot,
+      devices: episode.devices(),
+      slots,
+      cut: !done,
+    };
+  });
+  if (scene.cut) return scene;
+
+  const attempts = scene.slots.reduce((sum, { senders }) => sum + senders + 100, 0);
+  const replications = Math.min(scenario.replications, Math.ceil(PREVIEW_ATTEMPTS / attempts));
+  const { rows } = await run({ ...saved, replications }, { signal });
+  return { ...scene, delay: rows[0].metrics.meanDelaySlots };
+}

@@ -1,0 +1,129 @@
+// The cell with its handles, beside the delays and the player.
+import { button, fill, html, svg } from "../dom.ts";
+import { downloadDrawing } from "../files.ts";
+import { legend } from "../results/legend.ts";
+import { createScoreboard } from "../results/scoreboard.ts";
+import { Scenery } from "../scenery.ts";
+import type { Session } from "../session.ts";
+import { HOT_COLOUR, HOT_RADIUS, SERVED_COLOUR, drawCell } from "./cell.ts";
+import { RADIUS, withEdgeMoved } from "./geometry.ts";
+import { Handle } from "./handle.ts";
+import { Player } from "./player.ts";
+import type { BeamScene } from "./scene.ts";
+
+const VIEW_BOX = "-292 -292 584 584";
+
+const LEGEND = {
+  waiting: "var(--ink)",
+  "served in this slot": SERVED_COLOUR,
+  "served before": "var(--line-strong)",
+  "hot spot": HOT_COLOUR,
+};
+
+export function createStage(session: Session): HTMLElement {
+  const [picture, edgeLayer] = [svg("g"), svg("g")];
+  const scoreboard = createScoreboard(session, "meanDelaySlots", "lower");
+  let scene: BeamScene | undefined;
+  let edgeHandles: Handle[] = [];
+  let episode = 0;
+
+  const scenery = new Scenery("beamScene", (next) => {
+    scene = next;
+    scoreboard.preview(next.shown, next.delay);
+    player.load(next);
+  });
+  function refresh(): void {
+    const { scenario, shown, finished } = session;
+    void scenery.request({ scenario, shown, episode, policy: finished?.policies[shown] });
+  }
+  const player = new Player(draw, () => {
+    episode++;
+    player.slot = 0;
+    refresh();
+  });
+
+  /** A fixed layout is read from the scenario, which is ahead of the scene during a drag. */
+  function edgesNow(): number[] {
+    const drawn = scene!.slots[player.slot].layout.edgesDeg;
+    const { value } = session.at(`schemes.${session.shown}.edgesDeg`);
+    const usable = Array.isArray(value) && value.length === drawn.length && value.every(Number.isFinite);
+    return usable ? (value as number[]) : drawn;
+  }
+
+  /** Only a fixed scheme has edges to move. Any other hands its layout to the scheme "mine". */
+  function moveEdge(edge: number, angleDeg: number): void {
+    const before = edgesNow();
+    const edgesDeg = withEdgeMoved(before, edge, angleDeg);
+    if (edgesDeg[edge] === before[edge]) return;
+    player.pause();
+    const valueOf = (name: string): unknown => session.at(`schemes.${session.shown}.${name}`).value;
+    const shown = valueOf("type") === "fixed" ? session.shown : "mine";
+    const receiver = valueOf("receiver");
+    session.change(
+      `schemes.${shown}`,
+      { type: "fixed", edgesDeg, ...(receiver ? { receiver } : {}) },
+      { shown, dragging: true },
+    );
+    placeHandles();
+  }
+
+  const hotHandle = new Handle("Hot spot", "hot", HOT_RADIUS, 0, (angleDeg) => {
+    const { sectors } = scene!;
+    const sector = ((Math.round((angleDeg * sectors) / 360) % sectors) + sectors) % sectors;
+    if (sector === session.at("traffic.hotspot").value) return;
+    session.change("traffic.hotspot", sector, { dragging: true });
+    scene!.hotspot = sector;
+    placeHandles();
+  });
+  hotHandle.element.style.display = "none";
+
+  function placeHandles(): void {
+    const { hotspot, sectors } = scene!;
+    const edgesDeg = edgesNow();
+    if (edgeHandles.length !== edgesDeg.length) {
+      edgeHandles = edgesDeg.map(
+        (_, i) => new Handle(`Beam edge ${i + 1}`, "edge", RADIUS, 1, (angleDeg) => moveEdge(i, angleDeg)),
+      );
+      fill(edgeLayer, ...edgeHandles.map(({ element }) => element));
+    }
+    edgeHandles.forEach((handle, i) => handle.place(edgesDeg[i], `${Math.round(edgesDeg[i])} degrees`));
+    hotHandle.element.style.display = hotspot === undefined ? "none" : "";
+    hotHandle.place(((hotspot ?? 0) * 360) / sectors, `sector ${hotspot}`, 360 / sectors);
+  }
+
+  function draw(): void {
+    fill(picture, ...drawCell(scene!, player.slot));
+    placeHandles();
+  }
+
+  session.on(["edit"], refresh);
+  session.on(["result"], () => session.finished!.policies[session.shown] && refresh());
+  const drawing = svg(
+    "svg",
+    { viewBox: VIEW_BOX, role: "group", "aria-label": "The cell" },
+    picture,
+    edgeLayer,
+    hotHandle.element,
+  );
+  const header = html(
+    "header",
+    {},
+    html("h2", {}, "The cell", html("span", { class: "unit" }, "drag a beam edge, or the hot spot")),
+    button("SVG", () => downloadDrawing("cell.svg", drawing), {
+      class: "plain",
+      "aria-label": "Download the cell as SVG",
+    }),
+  );
+  return html(
+    "section",
+    { class: "card stage" },
+    html(
+      "div",
+      { class: "picture" },
+      header,
+      html("div", { class: "veiled" }, drawing, scenery.veil),
+      legend(LEGEND),
+    ),
+    html("div", { class: "readout" }, scoreboard.element, player.element),
+  );
+}

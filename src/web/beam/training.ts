@@ -1,0 +1,60 @@
+// Trains a DDQN as one more scheme, with its curves drawn as they come.
+import type { Figure } from "../../model/figure.ts";
+import { type Tree, isTree } from "../../model/tree.ts";
+import { withChange } from "../../study/scenario/edit.ts";
+import { button, html } from "../dom.ts";
+import { createGallery } from "../results/figure.ts";
+import type { Session } from "../session.ts";
+
+/** Enough to learn which layout suits which hot sector. */
+const EPISODES = 500;
+
+export const isTrainingFigure = ({ id }: Figure): boolean => id === "training-loss" || id === "action-value";
+
+export function createTraining(session: Session): HTMLElement {
+  const gallery = createGallery();
+  const roaming = html("input", { type: "checkbox", role: "switch", checked: true });
+
+  function train(learner: "fused" | "tfjs"): void {
+    const { ddqn } = session.schemes;
+    const own: Tree =
+      isTree(ddqn) && ddqn.type === "ddqn" && !ddqn.policy ? ddqn : { type: "ddqn", episodes: EPISODES };
+    try {
+      const scenario = roaming.checked
+        ? withChange(session.scenario, "traffic.hotspot", "random")
+        : session.scenario;
+      session.replace(withChange(scenario, "schemes.ddqn", { ...own, learner }), {
+        shown: "ddqn",
+        asked: true,
+      });
+    } catch (error) {
+      session.fail(error);
+    }
+  }
+
+  session.on(["curves"], () => gallery.show(session.curves));
+  session.on(["result"], () => gallery.show(session.finished!.figures.filter(isTrainingFigure)));
+  return html(
+    "section",
+    { class: "card training" },
+    html(
+      "header",
+      {},
+      html("h2", {}, "Let a DDQN steer"),
+      html("label", { class: "toggle" }, roaming, "Hot spot anywhere"),
+      html(
+        "div",
+        { class: "actions" },
+        button("Train (fused)", () => train("fused"), { class: "primary" }),
+        button("Train on tfjs", () => train("tfjs")),
+      ),
+    ),
+    html(
+      "p",
+      { class: "note" },
+      "In each slot the network reads the backlog of every sector, and picks one of the paper's three layouts. " +
+        "If the hot spot never moves, one layout is always best, and there is little to learn.",
+    ),
+    gallery.element,
+  );
+}

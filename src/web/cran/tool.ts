@@ -1,0 +1,96 @@
+// A card that takes files and a few options, and gives a file back.
+import { type Child, button, fill, html } from "../dom.ts";
+import { download, filePicker } from "../files.ts";
+import { Lane } from "../lane.ts";
+import { createMap } from "./map.ts";
+import type { Product } from "./own-work.ts";
+
+export function dropZone(
+  name: string,
+  columns: string,
+  take?: (files: File[]) => unknown,
+): { element: HTMLElement; file?: File } {
+  const hint = html("p", { class: "help" }, columns);
+  const zone: ReturnType<typeof dropZone> = {
+    element: filePicker(
+      html("div", {}, html("h3", {}, name), hint),
+      (files) => {
+        [zone.file] = files;
+        hint.textContent = `✓ ${files[0].name}`;
+        take?.(files);
+      },
+      { name, kind: "drop" },
+    ),
+  };
+  return zone;
+}
+
+export function option(name: string, control: HTMLElement): HTMLElement {
+  return html("label", { class: "option" }, name, control);
+}
+
+interface Tool {
+  title: string;
+  /** The command that does the same. */
+  command: string;
+  zones: HTMLElement[];
+  options: Child[];
+  verb: string;
+  fileName: string;
+  /** Throws where an input is missing. */
+  work: (lane: Lane, onNews: (news: string) => void) => Promise<Product | undefined>;
+}
+
+function outcomeOf({ csv, facts, notes, scene }: Product, fileName: string): Child[] {
+  const map = scene && createMap();
+  map?.show(scene!);
+  const summary = html(
+    "div",
+    { class: "summary" },
+    html(
+      "dl",
+      {},
+      ...Object.entries(facts).flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]),
+    ),
+    ...notes.map((note) => html("p", { class: "note" }, note)),
+    button(`Download ${fileName}`, () => download(fileName, csv)),
+  );
+  return [
+    map
+      ? html("div", { class: "stage" }, map.picture, html("div", { class: "readout" }, summary, map.tally))
+      : summary,
+  ];
+}
+
+export function createTool({ title, command, zones, options, verb, fileName, work }: Tool): HTMLElement {
+  const lane = new Lane();
+  const [message, fault, outcome] = [
+    html("span", { class: "note" }),
+    html("p", { class: "fault", role: "alert" }),
+    html("div"),
+  ];
+  const start = button(verb, run, { class: "primary" });
+  const cancel = button("Cancel", () => lane.cancel(), { hidden: true });
+
+  async function run(): Promise<void> {
+    [start.disabled, cancel.hidden, fault.textContent] = [true, false, ""];
+    fill(outcome);
+    try {
+      const product = await work(lane, (news) => (message.textContent = news));
+      if (product) fill(outcome, ...outcomeOf(product, fileName));
+    } catch (error) {
+      fault.textContent = (error as Error).message;
+    }
+    [start.disabled, cancel.hidden, message.textContent] = [false, true, ""];
+  }
+
+  return html(
+    "section",
+    { class: "card tool" },
+    html("h2", {}, title, html("span", { class: "unit" }, `as ${command} does; files stay in this browser`)),
+    html("div", { class: "zones" }, ...zones),
+    html("div", { class: "options" }, ...options, html("div", { class: "actions" }, start, cancel, message)),
+    fault,
+    outcome,
+  );
+}

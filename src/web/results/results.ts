@@ -1,0 +1,62 @@
+// The table of a result and its downloads.
+import { summarise } from "../../report/summary.ts";
+import { button, fill, html } from "../dom.ts";
+import { download } from "../files.ts";
+import { Lane } from "../lane.ts";
+import type { Session } from "../session.ts";
+import { tableOf } from "./table.ts";
+
+const writer = new Lane();
+
+export function createResults(session: Session): HTMLElement {
+  const name = String(session.scenario.model);
+  const body = html("div");
+  const all = html("input", { type: "checkbox", role: "switch", onchange: showTable });
+
+  async function saveScenario(): Promise<void> {
+    const text = await writer.ask("scenarioFile", session.scenario).catch((error) => session.fail(error));
+    if (text) download(`${name}.yaml`, text);
+  }
+  async function saveCsv(): Promise<void> {
+    const { resultCsv } = await import("../../report/csv.ts");
+    download(`${name}-results.csv`, resultCsv(session.finished!.result));
+  }
+  const saveJson = (): void =>
+    download(`${name}-result.json`, `${JSON.stringify(session.finished!.result, null, 2)}\n`);
+  const ofResult = [button("CSV", saveCsv), button("JSON", saveJson)];
+
+  function showTable(): void {
+    if (!session.finished) return;
+    const metrics = all.checked ? Object.keys(session.model.metrics) : undefined;
+    fill(body, tableOf(summarise(session.finished.result.rows, session.model, metrics), "Results"));
+  }
+  function showAge(): void {
+    body.classList.toggle("stale", !session.isCurrent);
+    for (const saver of ofResult) saver.disabled = !session.isCurrent;
+  }
+  session.on(["result"], showTable);
+  session.on(["edit", "result"], showAge);
+  showAge();
+
+  const scenario = button("Scenario", saveScenario, {
+    title: `rachlab run ${name}.yaml gives the same numbers`,
+  });
+  return html(
+    "section",
+    { class: "card results" },
+    html(
+      "header",
+      {},
+      html("h2", {}, "Results", html("span", { class: "unit" }, "with 95% intervals")),
+      html("label", { class: "toggle" }, all, "All metrics"),
+      html(
+        "div",
+        { class: "actions", role: "group", "aria-label": "Download" },
+        html("span", { class: "unit" }, "Download"),
+        scenario,
+        ...ofResult,
+      ),
+    ),
+    body,
+  );
+}

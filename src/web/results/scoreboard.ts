@@ -1,0 +1,91 @@
+// A view's main metric: large for the scheme that is shown, and as bars that pick the scheme.
+import { LIMITS } from "../../base/limits.ts";
+import { displayOf, formatEstimate, formatPoint } from "../../report/format.ts";
+import { PALETTE } from "../../report/draw.ts";
+import type { Estimate } from "../../stats/moments.ts";
+import { fill, html, set, uniqueId } from "../dom.ts";
+import type { Session } from "../session.ts";
+
+export interface Scoreboard {
+  element: HTMLElement;
+  /** A quick estimate for one scheme, which stands until the full result comes. */
+  preview(label: string, estimate: Estimate | undefined): void;
+}
+
+export function createScoreboard(session: Session, metric: string, better: "lower" | "higher"): Scoreboard {
+  const { title, scale } = displayOf(metric, session.model.metrics[metric]);
+  const name = uniqueId();
+  const heading = html("h2", { title: session.model.metrics[metric].definition });
+  const headline = html("p", { class: "headline" });
+  const list = html("div", { class: "bars", role: "radiogroup", "aria-label": "Scheme to show" });
+  let lines: {
+    label: string;
+    input: HTMLInputElement;
+    bar: HTMLElement;
+    value: HTMLElement;
+    line: HTMLElement;
+  }[] = [];
+  let quick: { label: string; estimate: Estimate | undefined } | undefined;
+
+  function lineOf(label: string, i: number): (typeof lines)[number] {
+    const input = html("input", {
+      type: "radio",
+      name,
+      class: "unseen",
+      "aria-label": label,
+      onchange: () => session.show(label),
+    });
+    const [bar, value] = [html("i"), html("span", { class: "value" })];
+    bar.style.background = PALETTE[i % PALETTE.length];
+    const line = html(
+      "label",
+      {},
+      input,
+      html("span", { class: "name" }, label),
+      html("span", { class: "track" }, bar),
+      value,
+    );
+    return { label, input, bar, value, line };
+  }
+
+  function sync(): void {
+    const labels = Object.keys(session.schemes).slice(0, LIMITS.schemes);
+    if (labels.length !== lines.length || lines.some(({ label }, i) => label !== labels[i])) {
+      lines = labels.map(lineOf);
+      fill(list, ...lines.map(({ line }) => line));
+    }
+    const { isCurrent, shown } = session;
+    const previewed =
+      isCurrent || session.status.is === "failed" ? undefined : quick?.estimate && quick.label;
+    const estimateOf = (label: string): Estimate | undefined =>
+      label === previewed ? quick!.estimate : session.rowOf(label)?.metrics[metric];
+    const partsOf = (label: string): string[] =>
+      estimateOf(label) ? formatEstimate(estimateOf(label), scale).split(/ (.*)/) : ["–"];
+    const most = Math.max(...labels.map((label) => estimateOf(label)?.mean ?? 0)) || 1;
+    for (const { label, input, bar, value, line } of lines) {
+      input.checked = label === shown;
+      bar.style.width = `${(100 * (estimateOf(label)?.mean ?? 0)) / most}%`;
+      [value.textContent] = partsOf(label);
+      line.classList.toggle("stale", !isCurrent && label !== previewed);
+    }
+    const [mean, interval] = partsOf(shown);
+    const point = formatPoint(session.rowOf(shown)?.point ?? {});
+    fill(heading, title, html("span", { class: "unit" }, `${better} is better`));
+    fill(
+      headline,
+      html("strong", {}, mean),
+      html("span", {}, interval, " for ", html("b", {}, shown), point && ` at ${point}`),
+    );
+    set(headline, { class: isCurrent || shown === previewed ? "headline" : "headline stale" });
+  }
+
+  session.on(["edit", "result", "status"], sync);
+  sync();
+  return {
+    element: html("div", { class: "scoreboard" }, heading, headline, list),
+    preview(label, estimate) {
+      quick = { label, estimate };
+      sync();
+    },
+  };
+}

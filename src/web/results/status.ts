@@ -1,0 +1,45 @@
+// What the engine is doing, with the one button that starts or stops it.
+import { button, html, set } from "../dom.ts";
+import type { Session } from "../session.ts";
+
+function formatDuration(seconds: number): string {
+  if (seconds < 100) return `${seconds < 10 ? seconds.toFixed(seconds < 1 ? 2 : 1) : Math.round(seconds)} s`;
+  return seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}
+
+function describe({ status, finished }: Session): string {
+  switch (status.is) {
+    case "running":
+      return "Running…";
+    case "done":
+      return `Simulated in ${formatDuration(finished!.elapsedMs / 1000)}, in this browser.`;
+    case "held":
+      return `This needs roughly ${formatDuration(status.ms / 1000)} of one core, so it waits for you to press Run.`;
+    case "stopped":
+      return `${status.why} Press Run to go to the end.`;
+    case "failed":
+      return status.message;
+  }
+}
+
+export function createStatus(session: Session): HTMLElement {
+  const message = html("p", { role: "status" });
+  const left = html("span", { class: "unit" });
+  const meter = html("progress", { "aria-label": "Progress" });
+  const action = button("", () => (session.status.is === "running" ? session.cancel() : session.run(true)));
+  const element = html("div", { class: "status" }, message, left, action, meter);
+  function sync(): void {
+    const { status } = session;
+    const progress = status.is === "running" ? status.progress : undefined;
+    // A screen reader speaks the message whenever it is set.
+    if (message.textContent !== describe(session)) message.textContent = describe(session);
+    left.textContent = progress?.remainingS ? `${formatDuration(Math.ceil(progress.remainingS))} left` : "";
+    meter.value = progress?.share ?? 0;
+    action.textContent = status.is === "running" ? "Cancel" : "Run";
+    set(action, { class: (status.is === "held" || status.is === "stopped") && "primary" });
+    element.dataset.state = status.is;
+  }
+  session.on(["status"], sync);
+  sync();
+  return element;
+}

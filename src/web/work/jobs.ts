@@ -1,0 +1,5 @@
+// A worker of the pool among which a long study is shared out, one for each core.
+import "./tfjs.ts";
+import { serveJobs } from "../../study/work/serve.ts";
+
+serveJobs();

@@ -1,0 +1,87 @@
+// The built playground in headless Chromium, for the tests and the benchmark.
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { gzipSync } from "node:zlib";
+import { chromium } from "playwright-core";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { serveFolder } from "../../src/node/serve.ts";
+import { findProgram, testNeeding } from "./needs.ts";
+
+export const CHROMIUM =
+  process.env.RACHLAB_CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
+
+/** Serves build/web, and starts the browser. */
+export async function startPlayground() {
+  const server = await serveFolder("build/web", 0);
+  const address = `http://127.0.0.1:${server.address().port}/`;
+  const browser = await chromium.launch({
+    executablePath: CHROMIUM,
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+
+  /** A fresh tab, which records what it fetches and what goes wrong in it or in its workers. */
+  async function visit(fragment = "", { at = address, ...options } = {}) {
+    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+    const page = await context.newPage();
+    page.setDefaultTimeout(60_000);
+    const [problems, fetched] = [[], []];
+    page.on("console", (message) => /error|warning/.test(message.type()) && problems.push(message.text()));
+    page.on("pageerror", (error) => problems.push(error.stack));
+    context.on("request", (request) => fetched.push(request.url()));
+    await page.goto(at + fragment);
+    return { page, problems, fetched };
+  }
+
+  async function stop() {
+    await browser.close();
+    server.close();
+  }
+  return { address, visit, stop };
+}
+
+export const linkTo = (scenario) => `#scenario=${encodeURIComponent(JSON.stringify(scenario))}`;
+
+/** Waits for the run to end, and gives its state and message. */
+export async function settled(page) {
+  const status = page.locator('.status:not([data-state="running"])');
+  return { state: await status.getAttribute("data-state"), message: await status.locator("p").textContent() };
+}
+
+/** Presses a button, and gives the path and the text of the file that it saves. */
+export async function saved(page, name) {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name, exact: true }).click(),
+  ]);
+  const path = await download.path();
+  return { path, text: readFileSync(path, "utf8") };
+}
+
+/** What these files of the page weigh, each once. */
+export function gzippedBytes(urls) {
+  const names = new Set<string>(
+    urls.map((url) => basename(new URL(url).pathname.replace(/\/$/, "/index.html"))),
+  );
+  return [...names].reduce((sum, name) => sum + gzipSync(readFileSync(`build/web/${name}`)).length, 0);
+}
+
+/** Declares tests that share one browser. Each is given `visit`, and fails on any error in the console. */
+export function browserTests() {
+  let playground;
+  test.before(async () => void (playground = CHROMIUM && (await startPlayground())));
+  test.after(() => playground?.stop());
+  return (name, body) =>
+    testNeeding("Chromium", CHROMIUM)(name, async () => {
+      const tabs = [];
+      try {
+        await body(async (...given) => tabs[tabs.push(await playground.visit(...given)) - 1]);
+        assert.equal(
+          tabs.flatMap(({ problems }) => problems),
+          [],
+        );
+      } finally {
+        for (const { page } of tabs) await page.context().close();
+      }
+    });
+}
