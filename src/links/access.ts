@@ -1,4 +1,4 @@
-import { type Frame, slotWords } from "./frame.ts";
+import { type Frame, type Links, type Reports, slotWords } from "./frame.ts";
 
 /** Slots in which a device would have been heard had it sent, and those of them in which it did. */
 export interface AccessCount {
@@ -6,10 +6,48 @@ export interface AccessCount {
   sent: number;
 }
 
-function countBits(words: Uint32Array): number {
+function countBits(words: Int32Array): number {
   let count = 0;
-  for (let w = 0; w < words.length; w++) for (let bits = words[w] | 0; bits; bits &= bits - 1) count++;
+  for (let w = 0; w < words.length; w++) {
+    const pairs = words[w] - ((words[w] >>> 1) & 0x55555555);
+    const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+    count += Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
   return count;
+}
+
+/** [sector][words]: the slots that were not silent. */
+function busySlots({ collisions, detections: { sector, slot } }: Reports, words: number): Int32Array {
+  const busy = new Int32Array(collisions);
+  for (let d = 0; d < sector.length; d++) busy[sector[d] * words + (slot[d] >> 5)] |= 1 << slot[d];
+  return busy;
+}
+
+/** [device][words]: the slots in which none of the sectors that heard the device was silent. */
+function alwaysBusy(busy: Int32Array, { start, sector }: Links, words: number): Int32Array {
+  const always = new Int32Array((start.length - 1) * words);
+  for (let n = 0; n < always.length; n++) {
+    const j = (n / words) | 0;
+    let slots = ~0;
+    for (let k = start[j]; k < start[j + 1]; k++) slots &= busy[sector[k] * words + n - j * words];
+    always[n] = slots;
+  }
+  return always;
+}
+
+/** [device][words]: the slots in which the device was heard by a sector that heard it more than once. */
+function heardAgain({ devices, detections: { sector, slot, device } }: Reports, words: number): Int32Array {
+  const heard = new Int32Array(devices * words);
+  const previous = new Int32Array(devices).fill(-1);
+  for (let d = 0; d < sector.length; d++) {
+    const j = device[d];
+    const before = previous[j];
+    previous[j] = d;
+    if (before < 0 || sector[before] !== sector[d]) continue;
+    heard[j * words + (slot[d] >> 5)] |= 1 << slot[d];
+    heard[j * words + (slot[before] >> 5)] |= 1 << slot[before];
+  }
+  return heard;
 }
 
 /**
@@ -17,29 +55,11 @@ function countBits(words: Uint32Array): number {
  * So a slot counts only if a sector that heard the device in some other slot was free of other devices in this one.
  * That does not depend on whether the device sent in it.
  */
-export function countAccess({ network, reports, measured }: Frame): AccessCount {
-  const words = slotWords(network.slots);
-  const { sector, slot, device } = reports.detections;
-  const busy = reports.collisions.slice();
-  const heard = new Uint32Array(reports.devices * words);
-  const previous = new Int32Array(reports.devices).fill(-1);
-  for (let d = 0; d < sector.length; d++) {
-    const [j, before] = [device[d], previous[device[d]]];
-    busy[sector[d] * words + (slot[d] >> 5)] |= 1 << slot[d];
-    if (before >= 0 && sector[before] === sector[d]) {
-      heard[j * words + (slot[d] >> 5)] |= 1 << slot[d];
-      heard[j * words + (slot[before] >> 5)] |= 1 << slot[before];
-    }
-    previous[j] = d;
-  }
-  const alwaysBusy = new Uint32Array(reports.devices * words).fill(~0);
-  for (let j = 0; j < reports.devices; j++) {
-    for (let k = measured.start[j]; k < measured.start[j + 1]; k++) {
-      for (let w = 0; w < words; w++) alwaysBusy[j * words + w] &= busy[measured.sector[k] * words + w];
-    }
-  }
-  const sent = countBits(heard);
-  return { chances: sent + reports.devices * network.slots - countBits(alwaysBusy), sent };
+export function countAccess({ network: { slots }, reports, measured }: Frame): AccessCount {
+  const words = slotWords(slots);
+  const sent = countBits(heardAgain(reports, words));
+  const silent = reports.devices * slots - countBits(alwaysBusy(busySlots(reports, words), measured, words));
+  return { chances: sent + silent, sent };
 }
 
 /** The access probability p that the counts suggest. It lies strictly between 0 and 1. */

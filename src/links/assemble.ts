@@ -2,14 +2,29 @@ import { InputError, quote } from "../base/errors.ts";
 import { type Network, type Reports, slotWords } from "./frame.ts";
 import { COLLISION, type ReportRows, SILENCE } from "./report-rows.ts";
 
-/** `order` sorted by `keys[order[n]]`, which lie in [0, bound). Equal keys keep their order. */
-function sortedBy(order: Int32Array, keys: Int32Array, bound: number): Int32Array {
-  const next = new Int32Array(bound + 1);
-  for (let n = 0; n < order.length; n++) next[keys[n] + 1]++;
+function countKeys(keys: Int32Array, bound: number): Int32Array {
+  const counts = new Int32Array(bound + 1);
+  for (let n = 0; n < keys.length; n++) counts[keys[n] + 1]++;
+  return counts;
+}
+
+/** The indices of `keys`, which lie in [0, bound), in order of key. Equal keys stay as in `order`, or rise. */
+function sortedBy(keys: Int32Array, bound: number, order?: Int32Array): Int32Array {
+  const next = countKeys(keys, bound);
   for (let key = 0; key < bound; key++) next[key + 1] += next[key];
-  const sorted = new Int32Array(order.length);
-  for (let n = 0; n < order.length; n++) sorted[next[keys[order[n]]]++] = order[n];
+  const sorted = new Int32Array(keys.length);
+  for (let k = 0; k < keys.length; k++) {
+    const n = order ? order[k] : k;
+    sorted[next[keys[n]]++] = n;
+  }
   return sorted;
+}
+
+/** Each row's sector, numbered across the network. */
+function sectorsOf({ count, site, sector }: ReportRows, sectorsPerSite: number): Int32Array {
+  const sectors = new Int32Array(count);
+  for (let n = 0; n < count; n++) sectors[n] = site[n] * sectorsPerSite + sector[n];
+  return sectors;
 }
 
 function describe(rows: ReportRows, n: number): string {
@@ -28,12 +43,8 @@ export function assembleReports(
 ): { reports: Reports; deviceIds: string[] } {
   const { count } = rows;
   const sectors = siteX.length * sectorsPerSite;
-  const [sectorOf, inFileOrder] = [new Int32Array(count), new Int32Array(count)];
-  for (let n = 0; n < count; n++) {
-    sectorOf[n] = rows.site[n] * sectorsPerSite + rows.sector[n];
-    inFileOrder[n] = n;
-  }
-  const order = sortedBy(sortedBy(inFileOrder, rows.slot, slots), sectorOf, sectors);
+  const sectorOf = sectorsOf(rows, sectorsPerSite);
+  const order = sortedBy(sectorOf, sectors, sortedBy(rows.slot.subarray(0, count), slots));
 
   const words = slotWords(slots);
   const collisions = new Uint32Array(sectors * words);
@@ -45,7 +56,9 @@ export function assembleReports(
   let found = 0;
   for (let k = 0; k < count; k++) {
     const n = order[k];
-    const [v, t, j] = [sectorOf[n], rows.slot[n], rows.device[n]];
+    const v = sectorOf[n];
+    const t = rows.slot[n];
+    const j = rows.device[n];
     const before = k > 0 ? order[k - 1] : n;
     if (before !== n && sectorOf[before] === v && rows.slot[before] === t) {
       if (rows.device[before] === j && rows.gainDb[before] === rows.gainDb[n]) continue;

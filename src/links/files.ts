@@ -25,6 +25,12 @@ export function frameOf(table: Table, row: TableRow, column: number, previous = 
     : table.reject(row, column, `follows frame ${previous}: sort the file by frame`);
 }
 
-export function piecesOf({ text }: TextSource): Iterable<string> | AsyncIterable<string> {
-  return typeof text === "string" ? [text] : text;
+const PIECE_LENGTH = 2 ** 16;
+
+/** The text in short pieces, so that frames are handed on as they are read even from one long string. */
+export async function* piecesOf({ text }: TextSource): AsyncGenerator<string> {
+  for await (const piece of typeof text === "string" ? [text] : text) {
+    for (let start = 0; start < piece.length; start += PIECE_LENGTH)
+      yield piece.slice(start, start + PIECE_LENGTH);
+  }
 }

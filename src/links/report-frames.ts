@@ -1,12 +1,14 @@
 // Turns a file of reports into frames, with the settings that the user left out taken from the reports.
 import { InputError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { accessProbability, countAccess } from "./access.ts";
 import { assembleReports } from "./assemble.ts";
 import type { ClassifyOptions } from "./classify-options.ts";
 import type { SiteIndex } from "./files.ts";
 import type { Frame } from "./frame.ts";
 import { deriveFrame } from "./known.ts";
-import { type ReportRows, readReportRows } from "./report-rows.ts";
+import { readReports } from "./read-reports.ts";
+import { type ReportRows, SECTORS_LIMIT } from "./report-rows.ts";
 import { type Survey, safeFarM, surveySpread } from "./survey.ts";
 
 /** Sectors are numbered across the network, so their count must be fixed early: from whole frames, to this many rows. */
@@ -45,12 +47,8 @@ export async function* readFrames(
   const { reports: source, thresholdDb } = options;
   const siteX = Float64Array.from(options.sites, ({ xM }) => xM);
   const siteY = Float64Array.from(options.sites, ({ yM }) => yM);
-  const allRows = readReportRows(source, {
-    sites,
-    thresholdDb,
-    slots: options.slots,
-    sectors: options.sectors,
-  });
+  const most = { slots: options.slots ?? LIMITS.pilotSlots, sectors: options.sectors ?? SECTORS_LIMIT };
+  const allRows = readReports(source, { sites, thresholdDb, ...most });
 
   for await (const [rows, sectorsPerSite] of withSectors(allRows, sectors)) {
     if (rows.sectors > sectorsPerSite) {

@@ -1,19 +1,29 @@
-// Reads a file of sector reports, one frame at a time. Each row is checked here; `assemble.ts` checks them together.
-import { InputError, quote } from "../base/errors.ts";
-import { LIMITS } from "../base/limits.ts";
-import { type Table, type TableRow, streamTable } from "../tables/read.ts";
-import { type SiteIndex, type TextSource, frameOf, piecesOf, siteOf } from "./files.ts";
+import type { SiteIndex } from "./files.ts";
 
 export const REPORT_COLUMNS = ["frame", "slot", "site", "sector", "outcome", "device", "gain_db"];
 export const SECTORS_LIMIT = 64;
-const ROWS_LIMIT = 20_000_000;
+export const ROWS_LIMIT = 20_000_000;
 export const GAIN_LIMIT_DB = 1000;
+
+/** What a row may hold. `slots` and `sectors` are the most that there may be. */
+export interface ReportRules {
+  sites: SiteIndex;
+  thresholdDb: number;
+  slots: number;
+  sectors: number;
+}
 
 /** What stands in place of a device's number. */
 export const SILENCE = -1;
 export const COLLISION = -2;
 
-/** The rows of one frame, in the order of the file. */
+function widened<T extends Int32Array | Float32Array | Float64Array>(array: T, length: number): T {
+  const wider = new (array.constructor as new (length: number) => T)(length);
+  wider.set(array);
+  return wider;
+}
+
+/** The rows of one frame of a reports file, in the order of the file. */
 export class ReportRows {
   count = 0;
   /** One more than the highest slot and sector. */
@@ -21,103 +31,51 @@ export class ReportRows {
   sectors = 0;
   /** Devices by name, numbered in order of appearance. */
   readonly deviceIds = new Map<string, number>();
-  site: Int32Array;
-  sector: Int32Array;
-  slot: Int32Array;
-  device: Int32Array;
-  gainDb: Float32Array;
-  line: Float64Array;
+  line = new Float64Array();
+  site = new Int32Array();
+  sector = new Int32Array();
+  slot = new Int32Array();
+  device = new Int32Array();
+  gainDb = new Float32Array();
 
   constructor(
     readonly frame: number,
-    room: number,
-  ) {
-    [this.site, this.sector, this.slot, this.device] = [0, 1, 2, 3].map(() => new Int32Array(room));
-    this.gainDb = new Float32Array(room);
-    this.line = new Float64Array(room);
+    private readonly expected: number,
+  ) {}
+
+  deviceNamed(id: string): number {
+    const known = this.deviceIds.get(id);
+    return known ?? this.deviceIds.set(id, this.deviceIds.size).size - 1;
   }
 
-  /** The index of a new row. */
-  add(): number {
-    if (this.count === this.line.length) {
-      const wider = new ReportRows(this.frame, 2 * this.count);
-      for (const name of ["site", "sector", "slot", "device", "gainDb", "line"] as const) {
-        wider[name].set(this[name]);
-        Object.assign(this, { [name]: wider[name] });
-      }
-    }
-    return this.count++;
+  add(line: number, site: number, sector: number, slot: number, device: number, gainDb: number): void {
+    const n = this.count++;
+    if (n === this.line.length) this.grow(Math.max(2 * n, this.expected));
+    this.line[n] = line;
+    this.site[n] = site;
+    this.sector[n] = sector;
+    this.slot[n] = slot;
+    this.device[n] = device;
+    this.gainDb[n] = gainDb;
+    if (slot >= this.slots) this.slots = slot + 1;
+    if (sector >= this.sectors) this.sectors = sector + 1;
+  }
+
+  private grow(room: number): void {
+    this.line = widened(this.line, room);
+    this.site = widened(this.site, room);
+    this.sector = widened(this.sector, room);
+    this.slot = widened(this.slot, room);
+    this.device = widened(this.device, room);
+    this.gainDb = widened(this.gainDb, room);
   }
 }
 
-export interface ReportRules {
-  sites: SiteIndex;
-  thresholdDb: number;
-  slots?: number;
-  sectors?: number;
-}
-
-function readOutcome(table: Table, row: TableRow, column: number): string {
-  const cell = row.cells[column];
-  if (cell === "detected" || cell === "collision" || cell === "silence") return cell;
-  const tidied = table.text(row, column).toLowerCase();
-  if (tidied === "detected" || tidied === "collision" || tidied === "silence") return tidied;
-  return table.reject(row, column, "must be detected, collision or silence");
-}
-
-/** What other programs write for an empty cell. */
-const NOTHING = /^(|-|n\/?a|#n\/a|nan|null|none|\\n)$/i;
-
-function rowReader(table: Table, rules: ReportRules): (row: TableRow, into: ReportRows) => void {
-  const [, slot, site, sector, outcome, device, gain] = REPORT_COLUMNS.map((name) => table.need(name));
-  const lastSlot = (rules.slots ?? LIMITS.pilotSlots) - 1;
-  const lastSector = (rules.sectors ?? SECTORS_LIMIT) - 1;
-  const thresholdDb = Math.fround(rules.thresholdDb);
-
-  return (row, into) => {
-    const n = into.add();
-    into.line[n] = row.line;
-    into.site[n] = siteOf(table, row, site, rules.sites);
-    into.slots = Math.max(into.slots, 1 + (into.slot[n] = table.whole(row, slot, 0, lastSlot)));
-    into.sectors = Math.max(into.sectors, 1 + (into.sector[n] = table.whole(row, sector, 0, lastSector)));
-    const what = readOutcome(table, row, outcome);
-    const id = table.text(row, device);
-    if (what !== "detected") {
-      if (id && !NOTHING.test(id)) table.reject(row, device, `must be empty where the outcome is ${what}`);
-      into.device[n] = what === "silence" ? SILENCE : COLLISION;
-      return;
-    }
-    if (!id) table.reject(row, device, "a detection must name its device");
-    let number = into.deviceIds.get(id);
-    if (number === undefined) into.deviceIds.set(id, (number = into.deviceIds.size));
-    into.device[n] = number;
-    into.gainDb[n] = table.number(row, gain, -GAIN_LIMIT_DB, GAIN_LIMIT_DB);
-    if (into.gainDb[n] < thresholdDb) {
-      table.reject(row, gain, `a detection cannot be below the threshold of ${rules.thresholdDb} dB`);
-    }
-  };
-}
-
-export async function* readReportRows(source: TextSource, rules: ReportRules): AsyncGenerator<ReportRows> {
-  let current: ReportRows | undefined;
-  for await (const { table, rows } of streamTable(piecesOf(source), {
-    name: source.name,
-    columns: REPORT_COLUMNS,
-  })) {
-    const read = rowReader(table, rules);
-    const column = table.need("frame");
-    for (const row of rows) {
-      const frame = frameOf(table, row, column, current?.frame);
-      if (frame !== current?.frame) {
-        if (current) yield current;
-        current = new ReportRows(frame, 64 + Math.ceil(1.1 * (current?.count ?? 0)));
-      }
-      if (current.count === ROWS_LIMIT) {
-        table.fail(row, `frame ${quote(frame)} has more than the ${ROWS_LIMIT} rows allowed in one frame`);
-      }
-      read(row, current);
-    }
-  }
-  if (!current) throw new InputError(`${source.name}: has a header but no reports`);
-  yield current;
+/** The last of `frames` if it has this number, else a new one after it. */
+export function rowsOfFrame(frames: ReportRows[], frame: number): ReportRows {
+  const last = frames.length > 0 ? frames[frames.length - 1] : undefined;
+  if (last?.frame === frame) return last;
+  const rows = new ReportRows(frame, 8 + Math.ceil(1.1 * (last?.count ?? 0)));
+  frames.push(rows);
+  return rows;
 }

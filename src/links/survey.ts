@@ -30,19 +30,29 @@ const DIRECTIONS = [
   [Math.SQRT1_2, -Math.SQRT1_2],
 ];
 
+/** Raises each device's width to that of the sectors that heard it, which lie at `along`. */
+function widen(widthM: Float64Array, device: Int32Array, sector: Int32Array, along: Float64Array): void {
+  const low = new Float64Array(widthM.length).fill(Infinity);
+  const high = new Float64Array(widthM.length).fill(-Infinity);
+  for (let d = 0; d < device.length; d++) {
+    const j = device[d];
+    const place = along[sector[d]];
+    if (place < low[j]) low[j] = place;
+    if (place > high[j]) high[j] = place;
+  }
+  for (let j = 0; j < widthM.length; j++) widthM[j] = Math.max(widthM[j], high[j] - low[j]);
+}
+
 export function surveySpread(survey: Survey, layout: Layout, { devices, detections }: Reports): void {
   const { siteX, siteY, sectorsPerSite } = layout;
   const { sector, device } = detections;
   const widthM = new Float64Array(devices);
+  const along = new Float64Array(siteX.length * sectorsPerSite);
   for (const [east, north] of DIRECTIONS) {
-    const [low, high] = [new Float64Array(devices).fill(Infinity), new Float64Array(devices).fill(-Infinity)];
-    for (let d = 0; d < sector.length; d++) {
-      const site = (sector[d] / sectorsPerSite) | 0;
-      const along = east * siteX[site] + north * siteY[site];
-      if (along < low[device[d]]) low[device[d]] = along;
-      if (along > high[device[d]]) high[device[d]] = along;
-    }
-    for (let j = 0; j < devices; j++) widthM[j] = Math.max(widthM[j], high[j] - low[j]);
+    siteX.forEach((x, site) =>
+      along.fill(east * x + north * siteY[site], site * sectorsPerSite, (site + 1) * sectorsPerSite),
+    );
+    widen(widthM, device, sector, along);
   }
   for (const width of widthM) {
     survey.spreadDevices += Number(width > 0);

@@ -8,3 +8,4 @@ export {
   forget as trimArchive,
 } from "./archive";
 export { prepareBelief, createEvidence, classifyByBelief } from "./classifier";
+export { splitCells } from "./cells";
