@@ -15,7 +15,7 @@ async function scoreWith(lines, strayRate) {
   return scores[0];
 }
 
-// The prior is the same at both rates, but for the pass-to-pass feedback that the clip on priors bounds.
+// At both rates the link is all but certain after the first pass, so the later priors agree.
 test("a collision that only one device can explain multiplies its odds by 1/η", async () => {
   const [sure, loose] = [await scoreWith(ROW.lines, 1e-4), await scoreWith(ROW.lines, 1e-3)];
   assertClose(sure - loose, Math.log(10), 0.01);
@@ -59,7 +59,7 @@ test("the stray rate follows the share of false collisions", async () => {
   }
 });
 
-// Counting the slots in which devices were heard gives 0.055 for the first, and under 0.1 for the last.
+// Counting the slots in which devices were heard would give at least 1/20 for the first.
 test("the access probability is estimated without bias, from rare sending to heavy collisions", () => {
   for (const [probability, pilotSlots] of [
     [0.01, 20],
@@ -109,7 +109,7 @@ test("its memory stops growing, and forgetting changes no score", async () => {
     }
     sizes.push(engine.wasm.memory.buffer.byteLength);
   }
-  // Without forgetting, each round would add 300 kB.
+  // A round is 5,000 devices of over 10 links, so without forgetting each would add 200 kB.
   assert.ok(sizes[9] <= sizes[1] + 2 ** 17, `${sizes.join()}`);
 });
 

@@ -3,7 +3,7 @@ import * as assert from "uvu/assert";
 import nearestSite from "../../examples/nearest-site.mjs";
 import { classifyLinks } from "../../src/links/index.ts";
 import { methods } from "../../src/links/methods.ts";
-import { markShared } from "../../src/links/truth.ts";
+import { labelLinks } from "../../src/links/truth.ts";
 import { assertClose, assertRefused } from "../support/assert.ts";
 import { ROW, SMALL, classifyAll, filesOf, rowOptions, simulate } from "./support.ts";
 
@@ -20,9 +20,8 @@ test("the settings come from the reports, and the far distance loses no strong l
   );
   assert.ok(summary.used.farM < 316);
   frames.forEach(({ frame }, n) => {
-    const { strong } = run.frames[n];
-    const [measured, unknown] = [markShared(strong, frame.measured), markShared(strong, frame.unknown)];
-    assert.ok(measured.every((found, k) => found + unknown[k] === 1));
+    const { positive, positives, sureHits } = labelLinks(frame, run.frames[n].strong);
+    assert.is(positive.reduce((sum, label) => sum + label, sureHits), positives);
   });
 });
 

@@ -46,6 +46,70 @@ test("row order, repeated rows, silent cells and the size of pieces change nothi
   assert.is(await csvOf(rowOptions([...ROW.lines, "0,1,west,0, Silence ,NA,"])), await csvOf(rowOptions()));
 });
 
+// A quoted cell sends its row, and those after it, through the general reader.
+test("plain rows are read, or refused, exactly as quoted ones are", async () => {
+  const odd = [
+    "",
+    " ",
+    "-",
+    ".",
+    "-0",
+    "1.",
+    ".5",
+    "1,5",
+    "1.5",
+    "01",
+    "1e1",
+    "+1",
+    " 1",
+    "-1",
+    "4096",
+    "1.2.3",
+    "é",
+    "NA",
+  ];
+  const cell = (...usual) =>
+    fc.oneof(
+      { weight: 25, arbitrary: fc.constantFrom(...usual) },
+      fc.constantFrom(...odd, "1234567890123456789"),
+    );
+  const start = [cell("0"), cell("0", "1", "2", "70", "4095"), cell("west", "middle", "east "), cell("0", "1", "2")];
+  const names = cell("a", "b", "long-device-name-1", "long-device-name-2", "ü", "ö");
+  const row = fc.oneof(
+    fc.tuple(
+      ...start,
+      cell("detected", "Detected"),
+      names,
+      cell("-18", "-17.999", "3.14159265358979", "-18.5"),
+    ),
+    fc.tuple(...start, cell("collision", "silence"), cell(""), cell("")),
+  );
+  const kinds = new Set();
+  const holds = async (rows, delimiter, order) => {
+    const read = async (quote) => {
+      const lines = [ROW.lines[0].split(","), ...rows].map((cells, n) =>
+        order.map((k) => (quote && n > 0 ? `"${cells[k]}"` : cells[k])).join(delimiter),
+      );
+      const result = await classifyAll(rowOptions([...lines, ""], { method: "baseline" })).catch(
+        (error) => error,
+      );
+      kinds.add(result.name);
+      return (
+        result.message ??
+        result.frames.map(({ number, deviceIds, frame }) => [`${number}`, deviceIds, frame.reports])
+      );
+    };
+    assert.equal(await read(false), await read(true));
+  };
+  const orders = fc.shuffledSubarray([0, 1, 2, 3, 4, 5, 6], { minLength: 7 });
+  const rows = fc.array(row, { minLength: 1, maxLength: 4 });
+  await fc.assert(fc.asyncProperty(rows, fc.constantFrom(";", "\t"), orders, holds), {
+    seed: 1,
+    numRuns: 300,
+  });
+  assert.equal(kinds, new Set([undefined, "InputError"]));
+});
+
 for (const [row, message, more] of [
   ["0,0,middle,0,silence,,", /line 8: reports silence, but line 3 reports a collision/],
   ["0,0,west,0,detected,b,-10", /line 8: reports device "b" at -10 dB, but line 2 reports device "a"/],
@@ -62,7 +126,7 @@ for (const [row, message, more] of [
   ["1,0,west,0,collision,,\n0,2,west,0,silence,,", /line 9: frame is "0", but follows frame 1/],
 ]) {
   test(`the row ${JSON.stringify(row)} is refused by its line`, () =>
-    assertRefused(() => classifyAll(rowOptions([...ROW.lines, row], more)), message));
+    assertRefused(() => classifyAll(rowOptions([...ROW.lines, row, ""], more)), message));
 }
 
 test("a file with no reports, or a column missing, is refused", async () => {

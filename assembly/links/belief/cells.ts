@@ -12,13 +12,13 @@ const RECENT_BITS = 12;
 
 /** The address of the first separator, newline or quotation mark from `from` on. */
 function endOfCell(from: usize, delimiter: i32): usize {
-  for (; ; from += 16) {
-    const letters = v128.load(from);
+  let found = 0;
+  for (from -= 16; !found;) {
+    const letters = v128.load((from += 16));
     const breaks = v128.or(i8x16.eq(letters, i8x16.splat(NEWLINE)), i8x16.eq(letters, i8x16.splat(QUOTE)));
-    const found = i8x16.bitmask(v128.or(breaks, i8x16.eq(letters, i8x16.splat(<i8>delimiter))));
-    if (found) return from + ctz(found);
+    found = i8x16.bitmask(v128.or(breaks, i8x16.eq(letters, i8x16.splat(<i8>delimiter))));
   }
-  return 0;
+  return from + ctz(found);
 }
 
 /** The value of a plain decimal such as -12.5, or NaN. */

@@ -1,0 +1,111 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import nearestSite from "../../examples/nearest-site.mjs";
+import { methods } from "../../src/links/methods.ts";
+import { run } from "../../src/study/run.ts";
+import { SMALL } from "./support.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "rachlab-links-"));
+const [program, example] = [resolve("build/cli/rachlab.js"), resolve("examples/nearest-site.mjs")];
+const at = (name) => join(folder, name);
+const links = (...args) =>
+  spawnSync(process.execPath, [program, "links", ...args], { cwd: folder, encoding: "utf8" });
+const classify = (reports, ...more) =>
+  links("classify", reports, "--sites", "sites.csv", "--threshold-db", "-18", ...more);
+
+const scenario = {
+  model: "cran",
+  ...SMALL,
+  seed: 7,
+  replications: 1,
+  frames: 2,
+  warmupFrames: 2,
+  receiver: { gainNoiseDb: 1 },
+};
+writeFileSync(at("small.json"), JSON.stringify(scenario));
+const exported = links("export", "small.json", "--out", ".");
+const [warmUp, scored] = [...exported.stdout.matchAll(/rachlab links (.*)/g)].map(([, line]) =>
+  line.split(" "),
+);
+test.after(() => rmSync(folder, { recursive: true }));
+
+const KEYS = {
+  gradient: { rank: 20, iterations: 100, window: 2 },
+  als: { rank: 20, window: 3 },
+  subspace: { rank: 20, window: 3 },
+  custom: { module: example },
+};
+
+for (const type of Object.keys(methods)) {
+  test(`classifying an export gives the simulator's own result: ${type}`, async () => {
+    const keys = KEYS[type] ?? {};
+    const scheme = { type, ...keys, ...(type === "custom" && { module: nearestSite }) };
+    const [{ metrics }] = (await run({ ...scenario, schemes: { only: scheme } })).rows;
+    const method = ["--method", type, ...Object.entries(keys).flatMap((entry) => ["--set", entry.join("=")])];
+    rmSync(at("links.memory"), { force: true });
+    assert.is(links(...warmUp, ...method).status, 0);
+    const { accuracy } = JSON.parse(links(...scored, ...method, "--json").stdout);
+    assert.equal([accuracy.missRate, accuracy.auc], [metrics.missRate.mean, metrics.auc.mean]);
+    assert.ok(accuracy.missRate > 0);
+  });
+}
+
+test("it prints the settings that it took from the reports, and reads and writes gzip", () => {
+  writeFileSync(at("reports.csv.gz"), gzipSync(readFileSync(at("reports.csv"))));
+  const { stdout } = classify(
+    "reports.csv.gz",
+    "--out",
+    "a.csv.gz",
+    "--slots",
+    "100",
+    "--truth",
+    "truth.csv",
+  );
+  assert.match(
+    stdout,
+    /slots +100\nsectors +4 a site \(from the reports\)\naccess probability +0\.04\d+ \(from/,
+  );
+  assert.match(
+    stdout,
+    /far distance +\d+ m \(from the reports\)[^]*miss rate +[\d.]+% at .* 0.001\nAUC +0\.9/,
+  );
+  classify("reports.csv", "--out", "a.csv");
+  assert.ok(gunzipSync(readFileSync(at("a.csv.gz"))).equals(readFileSync(at("a.csv"))));
+});
+
+test("a fault on the last line leaves the old output, and no memory or stray file", () => {
+  const text = readFileSync(at("reports.csv"), "utf8");
+  writeFileSync(at("bad.csv"), `${text}1,0,nowhere,0,collision,,\n`);
+  writeFileSync(at("old.csv"), "old");
+  const before = readdirSync(folder);
+  const { status, stderr } = classify("bad.csv", "--out", "old.csv", "--memory", "new.memory");
+  assert.is(status, 2);
+  assert.match(stderr, `bad.csv, line ${text.split("\n").length}: site is "nowhere"`);
+  assert.equal([readdirSync(folder), readFileSync(at("old.csv"), "utf8")], [before, "old"]);
+});
+
+test("bad options are named as they were typed", () => {
+  for (const [args, message] of new Map([
+    [["--out", "reports.csv"], /reports.csv: is named twice/],
+    [["--false-alarm", "5"], /--false-alarm: is 5, but must be a number from 0 to 1/],
+    [["--method", "bp"], /--method: is "bp".*Allowed: baseline/],
+    [["--set", "memory=1"], /--set memory: is 1, but must be a whole number from 16/],
+    [["--memory", "none/links.memory"], /none\/links.memory: no such file or folder/],
+    [["--memory", "truth.csv"], /truth.csv: is not a memory/],
+  ])) {
+    const { status, stderr } = classify("reports.csv", "--out", "never.csv", ...args);
+    assert.equal([status, existsSync(at("never.csv"))], [2, false]);
+    assert.match(stderr, message);
+  }
+  assert.match(
+    links("export", "beam-compare", "--out", "beam").stderr,
+    /model: is "beam", but only a cran scenario/,
+  );
+});
+
+test.run();
