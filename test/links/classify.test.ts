@@ -21,7 +21,10 @@ test("the settings come from the reports, and the far distance loses no strong l
   assert.ok(summary.used.farM < 316);
   frames.forEach(({ frame }, n) => {
     const { positive, positives, sureHits } = labelLinks(frame, run.frames[n].strong);
-    assert.is(positive.reduce((sum, label) => sum + label, sureHits), positives);
+    assert.is(
+      positive.reduce((sum, label) => sum + label, sureHits),
+      positives,
+    );
   });
 });
 

@@ -73,7 +73,12 @@ test("plain rows are read, or refused, exactly as quoted ones are", async () => 
       { weight: 25, arbitrary: fc.constantFrom(...usual) },
       fc.constantFrom(...odd, "1234567890123456789"),
     );
-  const start = [cell("0"), cell("0", "1", "2", "70", "4095"), cell("west", "middle", "east "), cell("0", "1", "2")];
+  const start = [
+    cell("0"),
+    cell("0", "1", "2", "70", "4095"),
+    cell("west", "middle", "east "),
+    cell("0", "1", "2"),
+  ];
   const names = cell("a", "b", "long-device-name-1", "long-device-name-2", "ü", "ö");
   const row = fc.oneof(
     fc.tuple(
