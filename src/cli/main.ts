@@ -10,6 +10,7 @@ import { addExport } from "./export.ts";
 import { addInit } from "./init.ts";
 import { addPlayground } from "./playground.ts";
 import { addRun } from "./run.ts";
+import { addValidate } from "./validate.ts";
 
 /** Prints what went wrong, without a stack trace, and gives the exit code. */
 function report(error: Error): number {
@@ -31,6 +32,7 @@ const program = new Command("rachlab")
 addRun(program);
 addInit(program);
 addCapacity(program);
+addValidate(program);
 const links = program
   .command("links")
   .description("find which radio heads hear each device, from your own data");
