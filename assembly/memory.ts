@@ -7,6 +7,12 @@ const PAGE_BITS = 16;
 
 let top: usize = (__heap_base + 15) & ~15;
 
+/** Each growth may start a collection in the host, so it takes a quarter more; untouched pages cost nothing. */
+function grow(pages: i32): void {
+  const ample = min(memory.size() >> 2, <i32>(LIMIT_BYTES / 65536) - memory.size());
+  if (memory.grow(max(pages, ample)) < 0) abort("the system has no more memory for the engine");
+}
+
 /**
  * A 16-byte-aligned block with arbitrary contents. A spare vector of zeros follows it, so a vector
  * load or store that starts inside the block is always safe. Sizes are f64 so that products cannot wrap.
@@ -17,8 +23,7 @@ export function reserve(bytes: f64): usize {
     abort("the job needs more than the 2 GiB that the engine can address");
   const end = (start + <usize>bytes + 31) & ~15;
   const missingPages = <i32>((end + 0xffff) >> PAGE_BITS) - memory.size();
-  if (missingPages > 0 && memory.grow(missingPages) < 0)
-    abort("the system has no more memory for the engine");
+  if (missingPages > 0) grow(missingPages);
   v128.store(max(start, end - 32), i32x4.splat(0));
   v128.store(end - 16, i32x4.splat(0));
   top = end;

@@ -16,9 +16,12 @@ const steps = {
     inputs: ["assembly", "asconfig.json", "package-lock.json"],
     run() {
       node("node_modules/assemblyscript/bin/asc.js");
-      const base64 = readFileSync("build/wasm/engine.wasm", "base64");
-      writeFileSync("build/wasm/inline.js", `export default "${base64}";\n`);
-      writeFileSync("build/wasm/inline.d.ts", "declare const base64: string;\nexport default base64;\n");
+      // Hexadecimal keeps bytes aligned with characters, so it gzips a tenth smaller than base64.
+      writeFileSync(
+        "build/wasm/inline.js",
+        `export default "${readFileSync("build/wasm/engine.wasm", "hex")}";\n`,
+      );
+      writeFileSync("build/wasm/inline.d.ts", "declare const hex: string;\nexport default hex;\n");
     },
   },
   lib: {
@@ -72,6 +75,9 @@ function fingerprint(inputs) {
   inputs.forEach(add);
   return hash.digest("hex");
 }
+
+// Without this, npm would obey build/.gitignore and pack nothing of the build.
+writeFileSync("build/.npmignore", ".inputs\nwasm/engine.js\n");
 
 const named = process.argv.slice(2);
 for (const [name, step] of Object.entries(steps)) {

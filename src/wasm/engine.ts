@@ -1,6 +1,6 @@
 import { instantiateSync } from "@assemblyscript/loader";
 import type { instantiate } from "#build/wasm/engine.js";
-import base64 from "#build/wasm/inline.js";
+import hex from "#build/wasm/inline.js";
 
 /** Everything that `assembly/index.ts` exports. */
 export type Exports = Awaited<ReturnType<typeof instantiate>>;
@@ -14,10 +14,14 @@ interface ArrayType<T> {
 let compiled: WebAssembly.Module | undefined;
 
 function compile(): WebAssembly.Module {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new WebAssembly.Module(bytes);
+  const bytes = new TextEncoder().encode(hex);
+  // A digit's low four bits are its value, less 9 for a letter, which has bit 6 set.
+  for (let i = 0; i < bytes.length; i += 2) {
+    const high = bytes[i];
+    const low = bytes[i + 1];
+    bytes[i >> 1] = (((high & 15) + 9 * (high >> 6)) << 4) | ((low & 15) + 9 * (low >> 6));
+  }
+  return new WebAssembly.Module(bytes.subarray(0, bytes.length / 2));
 }
 
 /** One instance of the module, with its own memory. JavaScript collects it like any object. */

@@ -61,7 +61,9 @@ function curveChecks({ rows }: Result): Check[] {
       `Fig. 5: share served within ${slots} slots`,
       "beam paper",
       delayCdf.y[delayCdf.x.indexOf(slots)],
-      share, SHARE_TOLERANCE, { reason: READING, reference: SAME_READING_SHARES[i], tolerance: SHARE_TOLERANCE / 2 },
+      share,
+      SHARE_TOLERANCE,
+      { reason: READING, reference: SAME_READING_SHARES[i], tolerance: SHARE_TOLERANCE / 2 },
     ),
   );
   return [
