@@ -1,18 +1,13 @@
 // The gain of each DFT sector of a uniform linear array for one path (eq. 16), by cubic interpolation in a table.
-import { LANES, at, get, load4, mulAdd4, padded, set, store4 } from "../math/lanes";
+import { LANES, at, get, load4, mulAdd4, padded, set, splat4, store4 } from "../math/lanes";
 import { allocateArray } from "../memory";
 
 /** Table rows between the peaks of neighbouring beams. At 32 the cubic errs by about 3e-6 of the peak. */
 const ROWS_PER_BEAM = 32;
 
-/** Lagrange's weights for rows −1, 0, 1 and 2 (the lanes), as cubics in the position between rows 0 and 1. */
-// prettier-ignore
-const WEIGHTS = memory.data<f32>([
-  -1.0 / 6, 0.5, -0.5, 1.0 / 6,
-  0.5, -1, 0.5, 0,
-  -1.0 / 3, -0.5, 1, -1.0 / 6,
-  0, 1, 0, 0,
-], 16);
+/** For four paths: f32[4][path], the weights of their four rows, then usize[path], the address of the first. */
+const STENCILS = memory.data(80, 16);
+const CONSTANTS = memory.data<f32>([1, 0.5, 1.0 / 6]);
 
 /**
  * The table, f32[row][padded(sectors)]. Row r is for a phase step between antennas of
@@ -74,25 +69,36 @@ export function fillSectorGains(
 ): void {
   const lanes = padded(sectors);
   const period = ROWS_PER_BEAM * antennas;
-  const middle = at<f32>(table, (period >> 1) * lanes);
-  for (let i = 0; i < count; i++) {
-    const turns = spacing * get<f32>(cosine, i);
-    const position = (turns - nearest(turns)) * <f32>period;
-    const whole = floor(position);
-    const t = f32x4.splat(position - whole);
-    const w = mulAdd4(
-      mulAdd4(mulAdd4(load4(WEIGHTS, 0), t, load4(WEIGHTS, 4)), t, load4(WEIGHTS, 8)),
-      t,
-      load4(WEIGHTS, 12),
-    );
-    const rows = at<f32>(middle, <i32>whole * lanes);
-    let s = 0;
-    do {
-      let gain = f32x4.mul(load4(rows, s), f32x4.shuffle(w, w, 0, 0, 0, 0));
-      gain = mulAdd4(load4(rows, s + lanes), f32x4.shuffle(w, w, 1, 1, 1, 1), gain);
-      gain = mulAdd4(load4(rows, s + 2 * lanes), f32x4.shuffle(w, w, 2, 2, 2, 2), gain);
-      gain = mulAdd4(load4(rows, s + 3 * lanes), f32x4.shuffle(w, w, 3, 3, 3, 3), gain);
-      store4(out, i * stride + s, f32x4.pmax(gain, f32x4.splat(0)));
-    } while ((s += LANES) < lanes);
+  const middle = i32x4.splat(<i32>at<f32>(table, (period >> 1) * lanes));
+  const one = splat4(CONSTANTS, 0);
+  for (let i = 0; i < count; i += LANES) {
+    const turns = f32x4.mul(f32x4.splat(spacing), load4(cosine, i));
+    const position = f32x4.mul(f32x4.sub(turns, f32x4.nearest(turns)), f32x4.splat(<f32>period));
+    const row = f32x4.floor(position);
+    // Lagrange's weights for the rows at −1, 0, 1 and 2, from the distances to them.
+    const to0 = f32x4.sub(position, row);
+    const toBefore = f32x4.add(to0, one);
+    const to1 = f32x4.sub(one, to0);
+    const to2 = f32x4.add(one, to1);
+    const inner = f32x4.mul(f32x4.mul(toBefore, to2), splat4(CONSTANTS, 1));
+    const outer = f32x4.neg(f32x4.mul(f32x4.mul(to0, to1), splat4(CONSTANTS, 2)));
+    store4(STENCILS, 0, f32x4.mul(outer, to2));
+    store4(STENCILS, 4, f32x4.mul(inner, to1));
+    store4(STENCILS, 8, f32x4.mul(inner, to0));
+    store4(STENCILS, 12, f32x4.mul(outer, toBefore));
+    store4(STENCILS, 16, i32x4.add(middle, i32x4.mul(i32x4.trunc_sat_f32x4_s(row), i32x4.splat(4 * lanes))));
+
+    for (let k = 0, paths = min(LANES, count - i); k < paths; k++) {
+      const stencil = at<f32>(STENCILS, k);
+      const rows = get<usize>(stencil, 16);
+      let s = 0;
+      do {
+        let gain = f32x4.mul(load4(rows, s), splat4(stencil, 0));
+        gain = mulAdd4(load4(rows, s + lanes), splat4(stencil, 4), gain);
+        gain = mulAdd4(load4(rows, s + 2 * lanes), splat4(stencil, 8), gain);
+        gain = mulAdd4(load4(rows, s + 3 * lanes), splat4(stencil, 12), gain);
+        store4(out, (i + k) * stride + s, f32x4.pmax(gain, f32x4.splat(0)));
+      } while ((s += LANES) < lanes);
+    }
   }
 }

@@ -32,6 +32,15 @@ export class Sites {
     const perBreakpoint = f32x4.splat(1 / this.breakpointM);
     const power = f32x4.splat(-this.exponent);
     const one = f32x4.splat(1);
+    if (this.exponent == 4) {
+      // The usual exponent needs no logarithm.
+      for (let i = 0; i < count; i += LANES) {
+        const root = f32x4.div(one, mulAdd4(f32x4.sqrt(load4(distanceSq, i)), perBreakpoint, one));
+        const square = f32x4.mul(root, root);
+        store4(out, i, f32x4.mul(square, square));
+      }
+      return;
+    }
     for (let i = 0; i < count; i += LANES) {
       const stretch = mulAdd4(f32x4.sqrt(load4(distanceSq, i)), perBreakpoint, one);
       store4(out, i, Lanes.exp2(f32x4.mul(power, Lanes.log2(stretch))));
