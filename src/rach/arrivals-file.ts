@@ -5,11 +5,16 @@ import { type Table, type TableRow, readTable } from "../tables/read.ts";
 
 const STEMS = ["arrival", "arrival_time", "activation", "activation_time", "timestamp", "time", "t"];
 const IN_MILLISECONDS = STEMS.map((stem) => `${stem}_ms`);
+const WITHOUT_UNIT = [...STEMS, ...STEMS.map((stem) => `${stem}_utc`), "datetime"];
 const IN_SECONDS = [
-  ...STEMS.flatMap((stem) => ["_s", "", "_sec", "_seconds", "_utc"].map((unit) => stem + unit)),
+  ...["_s", "_sec", "_seconds"].flatMap((unit) => STEMS.map((stem) => stem + unit)),
   "seconds",
-  "datetime",
+  ...WITHOUT_UNIT,
 ];
+
+const TOTAL = /^\s*((grand |sub)?totals?|sum):?\s*$/i;
+/** Spreadsheets count days from 1900. These are the years 2000 to 2064, and a log of at most a year. */
+const SERIAL_DAYS = { first: 36_526, last: 60_000, span: 366 };
 
 /** Unix time stays below this until the year 5138; in milliseconds it has been above since 1973. */
 const LARGEST_S = 1e11;
@@ -43,7 +48,11 @@ function readTime(table: Table, row: TableRow, column: number, unitS: number): [
 /** Seconds from the earliest activation, in order, to the microsecond. */
 export function readArrivals(text: string, name: string): number[] {
   const columns = [...IN_SECONDS, ...IN_MILLISECONDS];
-  const { table, rows } = readTable(text, { name, columns: ["time_s", ...columns], loneColumn: "time" });
+  const { table, rows } = readTable(text, {
+    name,
+    columns: [...new Set(["time_s", "timestamp", "time_ms", ...columns])],
+    loneColumn: "time",
+  });
   if (rows.length === 0 || rows.length > LIMITS.devices) {
     throw new InputError(
       `${name}: has ${rows.length} activation times, but must have from 1 to ${LIMITS.devices}`,
@@ -53,9 +62,17 @@ export function readArrivals(text: string, name: string): number[] {
   const unitS = table.find(...IN_SECONDS) === column ? 1 : 0.001;
   const [, firstForm] = readTime(table, rows[0], column, unitS);
   const times = Float64Array.from(rows, (row) => {
+    if (row.cells.some((cell) => TOTAL.test(cell))) table.fail(row, "is a total, not a device; remove it");
     const [seconds, form] = readTime(table, row, column, unitS);
     if (form === firstForm) return seconds;
     return table.reject(row, column, `line ${rows[0].line} has ${FORMS[firstForm]}; write all times alike`);
   }).sort();
+  const couldBeDays =
+    times[0] > SERIAL_DAYS.first && times.at(-1)! < Math.min(SERIAL_DAYS.last, times[0] + SERIAL_DAYS.span);
+  if (couldBeDays && table.find(...WITHOUT_UNIT) === column) {
+    const problem =
+      "could be a spreadsheet's count of days: save it as ISO timestamps or, if it is seconds, name the column time_s";
+    table.reject(rows[0], column, problem);
+  }
   return Array.from(times, (seconds) => Math.round(1e6 * (seconds - times[0])) / 1e6);
 }

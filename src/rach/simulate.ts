@@ -7,7 +7,7 @@ import { Cell } from "./cell.ts";
 import { grantsOf } from "./load.ts";
 import { valuesOf } from "./metrics.ts";
 import type { RachScenario } from "./scenario.ts";
-import { timelineName } from "./timeline.ts";
+import { timelineSums } from "./timeline.ts";
 
 /** Occasions and transmissions in one call of the module: some milliseconds. */
 const WORK_PER_CALL = 1e6;
@@ -70,5 +70,5 @@ export async function simulateScheme(
   }
   await tick(1);
   const { delays, timeline, doublings } = cell.totals();
-  return { values: valuesOf(scenario, counts), sums: { delays, [timelineName(doublings)]: timeline } };
+  return { values: valuesOf(scenario, counts), sums: { delays, ...timelineSums(timeline, doublings) } };
 }

@@ -9,6 +9,7 @@ const read = (text) => readArrivals(text, "wake.csv");
 test("the same times are read however they are written", () => {
   for (const text of [
     "time_s\n0\n0.25\n61.5\n",
+    "time_s\n45660\n45660.25\n45721.5\n",
     "10\n71.5\n10.25",
     "Outage of 31 January\n\nmeter;Arrival time (s)\r\na;0\r\n;\r\nb;0,25\r\nc;61,5\r\n",
     "id,timestamp\n1,1738367999\n2,1738367999.25\n3,1738368060.5\n",
@@ -31,6 +32,8 @@ test("a doubtful time is refused with its line and value", async () => {
     ["time\n5\n2025-01-31T08:00:00Z\n", /line 3: .*line 2 has a number/],
     ["time\n2025-01-31T08:00:00\n2025-01-31T08:00:00Z\n", /line 3: .*without a zone/],
     ["timestamp\n1738367999000\n", /name the column time_ms/],
+    ["meter,time_s\na,1\nb,2\nTotal,3\n", /line 4: is a total/],
+    ["timestamp\n45660.3333\n45660.3334\n", /line 2: .*count of days/],
     ["time_s\n", /has 0 activation times/],
     ["meter,when\n1,2\n", /time_s/],
   ]) {

@@ -225,6 +225,13 @@ test("what cannot be run is refused at once", async () => {
   );
 });
 
+test("the timeline has as many bins as the devices can fill", async () => {
+  const binsOf = async (devices) =>
+    (await rowOf({}, { replications: 2, traffic: { devices } })).curves.backlog.x.length;
+  assert.ok((await binsOf(1000)) <= 20);
+  assert.ok((await binsOf(30_000)) >= 128);
+});
+
 test("the figures hold a curve for each scheme, and none where there are no devices", async () => {
   const figuresOf = async (devices) => {
     const { scenario, rows } = await run({ model: "rach", replications: 2, traffic: { devices } });
