@@ -30,12 +30,16 @@ function sharedKeys(a: unknown, b: unknown): unknown {
   );
 }
 
+/** Checked points are kept while they come to no more JSON than this. Each holds a copy of the files it names. */
+const KEPT_CHARACTERS = 16e6;
+
 /** A scenario with its sweep laid out as numbered points; the last swept key changes fastest. */
 export class Study {
   readonly model: Model;
   readonly points: number;
   private readonly base: Tree;
   private readonly axes: [string, unknown[]][];
+  private readonly kept: BaseScenario[] = [];
   private latest: { point: number; scenario: BaseScenario } | undefined;
 
   /** `given` has the contents of its files in place. Its points are checked as they are asked for. */
@@ -64,6 +68,7 @@ export class Study {
   }
 
   scenarioAt(point: number): BaseScenario {
+    if (point < this.kept.length) return this.kept[point];
     if (this.latest?.point !== point) {
       this.latest = { point, scenario: parsePoint(this.model, this.moved(this.base, point)) };
     }
@@ -74,8 +79,13 @@ export class Study {
   survey(): { work: PointWork[]; scenario: Tree } {
     const changesKeys = this.axes.some(([path, values]) => path.endsWith("type") || values.some(isTree));
     let filled: unknown = this.scenarioAt(0);
+    const sweptGroups = this.axes.flatMap(([, values]) =>
+      values.filter((value) => typeof value === "object"),
+    );
+    const keptPoints = KEPT_CHARACTERS / JSON.stringify([filled, sweptGroups]).length;
     const work = Array.from({ length: this.points }, (_, point) => {
       const scenario = this.scenarioAt(point);
+      if (point < keptPoints) this.kept[point] = scenario;
       if (changesKeys) filled = sharedKeys(filled, scenario);
       return { ...this.model.workload(scenario), replications: scenario.replications };
     });

@@ -19,7 +19,7 @@ const NEWLINE = 10;
 
 /** The job key of a line that is a sound record. */
 function keyIn(line: Buffer): string | undefined {
-  const sound = line.toString("latin1", 0, DIGEST_LENGTH) === digestOf([line.subarray(DIGEST_LENGTH)]);
+  const sound = line.toString("latin1", 0, DIGEST_LENGTH) === digestOf(line.subarray(DIGEST_LENGTH));
   return sound ? line.toString("latin1", DIGEST_LENGTH, 2 * DIGEST_LENGTH) : undefined;
 }
 
@@ -75,11 +75,10 @@ export class Checkpoints implements Store {
   keyOf(job: Job): string {
     const digested = (name: string, value: object): unknown => {
       if (name !== "prepared") return value;
-      if (!this.preparedDigests.has(value))
-        this.preparedDigests.set(value, digestOf([JSON.stringify(value)]));
+      if (!this.preparedDigests.has(value)) this.preparedDigests.set(value, digestOf(JSON.stringify(value)));
       return this.preparedDigests.get(value);
     };
-    return digestOf([this.identity, JSON.stringify("prepare" in job ? job.prepare : job.parts, digested)]);
+    return digestOf(this.identity, JSON.stringify("prepare" in job ? job.prepare : job.parts, digested));
   }
 
   async load(job: Job): Promise<unknown> {
@@ -98,7 +97,7 @@ export class Checkpoints implements Store {
       writeFileSync(this.writing, `\nrachlab journal, format ${FOLDER_FORMAT}\n`);
     }
     const body = this.keyOf(job) + serialize(result).toString("base64");
-    writeFileSync(this.writing, `${digestOf([body])}${body}\n`);
+    writeFileSync(this.writing, `${digestOf(body)}${body}\n`);
   }
 
   close(): void {

@@ -6,7 +6,7 @@ import { type Plan, type Policy, RESULT_FORMAT, type Result, type RunOptions } f
 import { PARTIAL, writeWhole } from "../files.ts";
 import { resultJson, rowsInJson } from "../result-json.ts";
 import { Checkpoints } from "./checkpoints.ts";
-import { digestOf } from "./digest.ts";
+import { digestOf, writeDigested } from "./digest.ts";
 import { explainFolderError } from "./errors.ts";
 import { withLock } from "./lock.ts";
 import { policyFiles } from "./policies.ts";
@@ -46,7 +46,7 @@ async function report(result: Result): Promise<Record<string, string>> {
 /** The result of a finished study, unless its file is gone or has been changed. */
 async function savedResult(folder: string, { scenario }: Plan, digest: string): Promise<Result | undefined> {
   const bytes = await readFile(join(folder, RESULT)).catch(() => undefined);
-  if (!bytes || digestOf([bytes]) !== digest) return undefined;
+  if (!bytes || digestOf(bytes) !== digest) return undefined;
   return { format: RESULT_FORMAT, version: VERSION, scenario, rows: rowsInJson(bytes) };
 }
 
@@ -70,8 +70,7 @@ export async function inFolder(
     await store.scan();
     const result = await compute({ ...options, signal, onPolicy, store }).finally(() => store.close());
     await writeFiles(folder, policyFiles(plan, policies), signal);
-    await writeWhole(join(folder, RESULT), resultJson(result));
-    await writeRecord(folder, identity, digestOf(resultJson(result)));
+    await writeRecord(folder, identity, await writeDigested(join(folder, RESULT), resultJson(result)));
     return result;
   }
 

@@ -9,9 +9,7 @@ const DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/i;
 function folderName(label: string, labels: string[]): string {
   const plain = (label.match(/[a-z0-9][\w-]*/gi) ?? ["scheme"]).join("-");
   const alone = labels.filter((other) => other.toLowerCase() === label.toLowerCase()).length === 1;
-  return plain === label && alone && !DEVICE.test(label)
-    ? label
-    : `${plain}.${digestOf([label]).slice(0, 8)}`;
+  return plain === label && alone && !DEVICE.test(label) ? label : `${plain}.${digestOf(label).slice(0, 8)}`;
 }
 
 /** The files of trained policies, by path, with an index that says whose each folder is. */

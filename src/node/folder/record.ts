@@ -30,7 +30,7 @@ export async function identityOf(scenario: Tree): Promise<string> {
   }
   const modules = await fingerprintModules(scenario);
   const whole = await mapFileKeys(scenario, (text) => modules[text] ?? text);
-  return digestOf([JSON.stringify([FOLDER_FORMAT, VERSION, whole])]);
+  return digestOf(JSON.stringify([FOLDER_FORMAT, VERSION, whole]));
 }
 
 export function writeRecord(folder: string, identity: string, result?: string): Promise<void> {

@@ -32,7 +32,7 @@ const HEADER = `rachlab ${VERSION} batch, format ${FOLDER_FORMAT}\n`;
 /** Writes the batch at `path`, and its job script at `path`.sh. */
 export async function writeBatch(path: string, batch: Batch): Promise<void> {
   const body = serialize(batch);
-  await writeFile(path, [HEADER, digestOf([body]), body]);
+  await writeFile(path, [HEADER, digestOf(body), body]);
   await writeFile(`${path}.sh`, SCRIPT);
   // A network file system may take a minute to list a file that another machine has made.
   for (let task = 0; task < batch.tasks; task++) await writeFile(`${path}-${task}${JOURNAL}`, "");
@@ -42,6 +42,6 @@ export async function readBatch(path: string): Promise<Batch> {
   const bytes = await readFile(path);
   const start = HEADER.length + DIGEST_LENGTH;
   const body = bytes.subarray(start);
-  if (bytes.toString("latin1", 0, start) === HEADER + digestOf([body])) return deserialize(body);
+  if (bytes.toString("latin1", 0, start) === HEADER + digestOf(body)) return deserialize(body);
   throw new InputError(`${path}: is damaged, or was not written by rachlab ${VERSION}, which this node runs`);
 }

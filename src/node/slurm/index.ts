@@ -74,7 +74,7 @@ export async function slurmExecutor(
 ): Promise<Executor> {
   const modules = await fingerprintModules(study.given);
   // The same for every run on this folder, so that a new run finds the tasks of one that was killed.
-  const name = `rachlab-${digestOf([store.identity, await realpath(store.folder)]).slice(0, 12)}`;
+  const name = `rachlab-${digestOf(store.identity, await realpath(store.folder)).slice(0, 12)}`;
 
   async function submitArray(jobs: Job[]): Promise<{ batch: string; size: number; array: string }> {
     const ms = jobs.reduce((sum, job) => sum + job.ms, 0);

@@ -1,4 +1,4 @@
-// What is kept of simulated replications: plain data of a fixed size, which merges and survives JSON.
+// What is kept of simulated replications: plain data of a fixed size, which merges.
 import type { Outcome } from "../../model/model.ts";
 import { type Moments, mergeMoments, momentsOf } from "../../stats/moments.ts";
 
@@ -25,8 +25,11 @@ function mergeRecords<T>(
   return merged;
 }
 
-function addSums(a: number[], b: number[]): number[] {
-  return a.length < b.length ? addSums(b, a) : a.map((value, i) => value + (b[i] ?? 0));
+function addSums(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
+  if (a.length < b.length) return addSums(b, a);
+  const sums: number[] = [];
+  for (let i = 0; i < a.length; i++) sums.push(i < b.length ? a[i] + b[i] : a[i]);
+  return sums;
 }
 
 function subtract(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
@@ -45,7 +48,7 @@ function schemeTally(runs: Outcome[], first: Outcome[] | undefined): SchemeTally
     );
   }
   for (const { sums = {} } of runs) {
-    for (const name in sums) tally.sums[name] = addSums(Array.from(sums[name]), tally.sums[name] ?? []);
+    for (const name in sums) tally.sums[name] = addSums(sums[name], tally.sums[name] ?? []);
   }
   return tally;
 }
