@@ -128,7 +128,7 @@ export const STUDIES = {
   },
   cran: {
     model: "cran",
-    replications: 5,
+    replications: 11,
     frames: 1,
     schemes: { baseline: { type: "baseline" }, centroid: { type: "centroid" } },
   },

@@ -82,7 +82,7 @@ test("adding schemes changes how a point is cut, but not the rows of the others"
 });
 
 test("rows do not depend on the order in which jobs end", async () => {
-  const plan = await planStudy({ ...SPLIT, sweep: { seed: [1, 2] } });
+  const plan = await planStudy({ ...SPLIT, sweep: { seed: [1, 2, 3, 4] } });
   assert.ok(plan.jobs > 3);
   const waiting = [];
   async function execute(study, job) {

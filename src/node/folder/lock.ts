@@ -13,8 +13,8 @@ const STALE_MS = 2000;
 /** A new lock is dated up to a second ahead, and some file systems keep only whole seconds. */
 const PATIENCE_MS = STALE_MS + 2500;
 
-/** Node reports a file over `ulimit -f` as an error, but proper-lockfile would let its signal end the process. */
-const ignore = (): void => {};
+// Node reports a file over `ulimit -f` as an error, but proper-lockfile would let its signal end the process.
+process.on("SIGXFSZ", () => {});
 
 /** Does `work` as the only run in a folder. Its signal follows `outer`, and aborts if another run takes over. */
 export async function withLock<T>(
@@ -41,11 +41,9 @@ export async function withLock<T>(
   }
 
   const release = await acquire();
-  process.on("SIGXFSZ", ignore);
   try {
     return await work(outer ? AbortSignal.any([outer, lost.signal]) : lost.signal);
   } finally {
-    process.off("SIGXFSZ", ignore);
     if (!lost.signal.aborted) await release();
   }
 }

@@ -118,7 +118,9 @@ export async function slurmExecutor(
           options.onNote?.(`Waiting for Slurm job ${earlier.array}, which an earlier run submitted.`);
         await (earlier ? waitFor(name, signal, look) : look());
         if (missing.size === 0) return;
-        const { batch, size, array } = await submitArray([...missing.values()]);
+        // Dealt out in this order, the tasks get even shares.
+        const costliestFirst = [...missing.values()].toSorted((a, b) => b.ms - a.ms);
+        const { batch, size, array } = await submitArray(costliestFirst);
         const tasks = await waitFor(name, signal, look);
         if (missing.size > 0) throw await shortfall(batch, size, array, tasks);
       } catch (error) {
