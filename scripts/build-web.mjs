@@ -24,6 +24,8 @@ export async function buildWeb() {
     target: "es2022",
     // Libraries ask for these under Node only.
     external: ["os", "child_process", "worker_threads", "fs", "path", "perf_hooks"],
+    // benchmark.js looks for `window` or `global`, and a worker has neither.
+    define: { global: "globalThis" },
     metafile: true,
     logLevel: "warning",
   });

@@ -107,7 +107,7 @@ export class Session {
     try {
       const answer = await this.lane.ask(
         "runStudy",
-        { scenario: from, asked },
+        { scenario: from, asked, cores: navigator.hardwareConcurrency },
         {
           limitMs: asked ? undefined : PAGE_LIMITS.watchdogMs,
           onNews: (news) => {

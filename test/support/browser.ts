@@ -21,7 +21,7 @@ export async function startPlayground() {
   });
 
   /** A fresh tab, which records what it fetches and what goes wrong in it or in its workers. */
-  async function visit(fragment = "", { at = address, ...options } = {}) {
+  async function visit(fragment = "", { at = address, script = "", cores = 0, ...options } = {}) {
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
     const page = await context.newPage();
     page.setDefaultTimeout(60_000);
@@ -29,6 +29,11 @@ export async function startPlayground() {
     page.on("console", (message) => /error|warning/.test(message.type()) && problems.push(message.text()));
     page.on("pageerror", (error) => problems.push(error.stack));
     context.on("request", (request) => fetched.push(request.url()));
+    await page.addInitScript(script);
+    if (cores)
+      await page.addInitScript(
+        `Object.defineProperty(navigator, "hardwareConcurrency", { value: ${cores} })`,
+      );
     await page.goto(at + fragment);
     return { page, problems, fetched };
   }

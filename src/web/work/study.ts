@@ -24,18 +24,20 @@ export type StudyNews = { progress: Progress } | { curves: Figure[] };
 /** Shorter work is over before more workers would have started. */
 const SHARED_FROM_MS = 400;
 
-const pool = workerpool.pool(new URL("jobs.js", import.meta.url).href, {
-  maxWorkers: navigator.hardwareConcurrency,
-  workerOpts: { type: "module" },
-});
+let pool: workerpool.Pool | undefined;
 
-function executor({ ms, jobs }: Plan): Executor {
-  return ms < SHARED_FROM_MS || jobs === 1 ? thisThread() : poolExecutor(pool);
+function executorFor({ ms, jobs }: Plan, cores: number): Executor {
+  if (ms < SHARED_FROM_MS || jobs === 1 || cores === 1) return thisThread();
+  pool ??= workerpool.pool(new URL("jobs.js", import.meta.url).href, {
+    maxWorkers: cores,
+    workerOpts: { type: "module" },
+  });
+  return poolExecutor(pool);
 }
 
 /** Runs a scenario, or gives its cost where that is too high for work that nobody asked for. */
 export async function runStudy(
-  { scenario, asked }: { scenario: Tree; asked: boolean },
+  { scenario, asked, cores }: { scenario: Tree; asked: boolean; cores: number },
   { signal, tell }: Watch<StudyNews>,
 ): Promise<Finished | { heldMs: number }> {
   const plan = await planPlayable(scenario);
@@ -45,7 +47,7 @@ export async function runStudy(
   const startedAt = performance.now();
   const result = await runPlan(plan, {
     signal,
-    executor,
+    executor: () => executorFor(plan, cores),
     onTraining: followTraining((curves) => tell({ curves })),
     onProgress: (progress) => tell({ progress }),
     onPolicy({ point, index, scheme, files }) {

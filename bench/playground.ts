@@ -1,0 +1,135 @@
+// `npx tsx bench/playground.ts`: the playground's targets, in headless Chromium. Build first.
+import { readFileSync, readdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Page } from "playwright-core";
+import { run } from "../src/study/run.ts";
+import { gzippedBytes, linkTo, settled, startPlayground } from "../test/support/browser.ts";
+
+declare const seen: { firstMs: number; doneMs: number; tasksMs: number[]; dragsMs: number[] };
+
+/** Runs in the page before its own scripts. Times are taken after the frame that shows the change. */
+const WATCHER = `
+  const seen = (globalThis.seen = { firstMs: 0, doneMs: 0, tasksMs: [], dragsMs: [] });
+  const painted = (then) => requestAnimationFrame(() => setTimeout(() => then(performance.now())));
+  let movedAt, shown, done;
+  addEventListener("pointermove", (event) => event.buttons && (movedAt = event.timeStamp), true);
+  new PerformanceObserver((list) => seen.tasksMs.push(...list.getEntries().map((task) => task.duration)))
+    .observe({ type: "longtask" });
+  new MutationObserver(() => {
+    if (!done && (done = document.querySelector(".results tbody"))) painted((now) => (seen.doneMs = now));
+    const text = document.querySelector(".headline")?.textContent;
+    if (!/^\\d/.test(text) || text === shown) return;
+    const since = movedAt;
+    [shown, movedAt] = [text, undefined];
+    painted((now) => (since ? seen.dragsMs.push(now - since) : (seen.firstMs ||= now)));
+  }).observe(document, { subtree: true, childList: true });`;
+
+const ENGINE_CASES = [
+  { model: "beam", replications: 10_000 },
+  { model: "cran", replications: 4 },
+  { model: "rach", replications: 20 },
+];
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+function report(name: string, value: number, unit: string, most?: number): void {
+  const verdict = most === undefined ? "" : ` (target ${most}: ${value <= most ? "met" : "MISSED"})`;
+  console.log(`${name.padEnd(56)} ${value.toFixed(unit === "x" ? 2 : 0).padStart(6)} ${unit}${verdict}`);
+  if (value > most!) process.exitCode = 1;
+}
+
+const playground = await startPlayground();
+
+async function open(fragment: string): Promise<{ page: Page; fetched: string[] }> {
+  const tab = await playground.visit(fragment, { script: WATCHER });
+  await settled(tab.page);
+  await tab.page.waitForFunction(() => seen.doneMs > 0 || document.querySelector("[data-state=held]"));
+  return tab;
+}
+
+/** The longest task on the page's thread during `work`. Chromium tells only of those over 50 ms. */
+async function longestTask(name: string, page: Page, work: () => Promise<unknown>): Promise<void> {
+  await page.evaluate(() => (seen.tasksMs = []));
+  await work();
+  await settled(page);
+  await sleep(1000);
+  report(
+    `longest task, ${name} (0 is under 50 ms)`,
+    Math.max(0, ...(await page.evaluate(() => seen.tasksMs))),
+    "ms",
+    100,
+  );
+}
+
+async function dragEdge(page: Page): Promise<void> {
+  await page.getByRole("slider", { name: "Beam edge 3" }).hover();
+  const { x, y, width, height } = (await page.getByRole("group", { name: "The cell" }).boundingBox())!;
+  await page.mouse.down();
+  for (let degree = 32; degree < 110; degree += 2) {
+    const angle = (degree * Math.PI) / 180;
+    await page.mouse.move(x + width / 2 + 200 * Math.cos(angle), y + height / 2 - 200 * Math.sin(angle));
+    // Some moves come while the full run that follows a pause is going.
+    await sleep(degree % 10 === 0 ? 240 : 120);
+  }
+  await page.mouse.up();
+}
+
+const fetchedByViews: string[] = [];
+for (const view of ["beam", "cran", "rach"]) {
+  const loads: (typeof seen)[] = [];
+  for (let load = 0; load < 3; load++) {
+    const { page, fetched } = await open(`#view=${view}`);
+    loads.push(await page.evaluate(() => seen));
+    if (load === 2) {
+      await sleep(500);
+      await longestTask(`${view} run`, page, () =>
+        page.getByRole("button", { name: "Run", exact: true }).click(),
+      );
+      fetchedByViews.push(...fetched);
+    }
+    await page.context().close();
+  }
+  report(`first result, ${view}, empty cache`, median(loads.map(({ firstMs }) => firstMs)), "ms", 1000);
+  report(`all schemes' results, ${view}`, median(loads.map(({ doneMs }) => doneMs)), "ms");
+}
+
+const { page } = await open("");
+await longestTask("drag", page, () => dragEdge(page));
+const dragsMs = await page.evaluate(() => seen.dragsMs);
+report(`drag to new delay, median of ${dragsMs.length}`, median(dragsMs), "ms", 100);
+report("drag to new delay, slowest", Math.max(...dragsMs), "ms", 100);
+await longestTask("DDQN training", page, () => page.getByRole("button", { name: "Train (fused)" }).click());
+await page.context().close();
+
+// With one core, the page runs the same jobs in the same order as `run`. The least of several runs is the warm speed.
+for (const scenario of ENGINE_CASES) {
+  const { page } = await playground.visit(linkTo(scenario), { cores: 1 });
+  await settled(page);
+  const [nodeS, chromiumS]: number[][] = [[], []];
+  for (let round = 0; round < 5; round++) {
+    await page.getByRole("button", { name: "Run", exact: true }).click();
+    chromiumS.push(Number(/in ([\d.]+) s/.exec((await settled(page)).message)![1]));
+    await sleep(500);
+    const start = performance.now();
+    await run(scenario);
+    nodeS.push((performance.now() - start) / 1000);
+  }
+  report(
+    `Chromium's time over Node's, ${scenario.model}`,
+    Math.min(...chromiumS) / Math.min(...nodeS),
+    "x",
+    1.25,
+  );
+  await page.context().close();
+}
+await playground.stop();
+
+const isTfjs = (name: string): boolean =>
+  /tfjs/.test(name) || readFileSync(`build/web/${name}`, "utf8").includes("BatchMatMul");
+const others = readdirSync("build/web").filter((name) => !name.startsWith(".") && !isTfjs(name));
+report("gzipped, fetched by the three models' views", gzippedBytes(fetchedByViews) / 1000, "kB", 350);
+report(
+  "gzipped, every file but tfjs",
+  gzippedBytes(others.map((name) => playground.address + name)) / 1000,
+  "kB",
+);
