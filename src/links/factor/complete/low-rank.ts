@@ -42,8 +42,8 @@ export async function fitLowRank(
   const noise = Math.sqrt(count / matrix.rows) + Math.sqrt(count / matrix.columns);
   const factorisation = Factorisation.of(job.engine, matrix, rank);
   factorisation.randomise(job.seed);
-  // Starting with a heavy penalty and halving it avoids the poor minima of a sparse table.
-  for (let heavy = 0.25, left = SWEEPS; left > 0; heavy /= 2) {
+  // Starting with a heavy penalty and easing it avoids the poor minima of a sparse table.
+  for (let heavy = 0.25, left = SWEEPS; left > 0; heavy *= 0.7) {
     factorisation.sweep(Math.max(heavy, shrinkage) * noise);
     if (heavy <= shrinkage) left--;
     await job.pause();

@@ -18,25 +18,22 @@ function* groupsOf(
 ): Generator<Int32Array> {
   if (rows.length <= GROUP_ROWS) return yield rows;
   const [from, to] = [0, 0].map(() => rows[random.integer(rows.length)] * rank);
-  const along = Float32Array.from(rows, (row) => {
-    let sum = 0;
-    for (let k = 0; k < rank; k++) sum += factors[row * rank + k] * (factors[to + k] - factors[from + k]);
-    return sum;
-  });
+  const along = new Float32Array(rows.length);
+  for (let k = 0; k < rank; k++) {
+    const direction = factors[to + k] - factors[from + k];
+    for (let i = 0; i < rows.length; i++) along[i] += factors[rows[i] * rank + k] * direction;
+  }
   const half = rows.length >> 1;
   const sorted = along.toSorted();
   // Rows that tie with the median fill the lower half up, so that equal rows still split evenly.
   let ties = half - sorted.indexOf(sorted[half]);
-  const isLow = Uint8Array.from(along, (place) =>
-    Number(place < sorted[half] || (place === sorted[half] && ties-- > 0)),
-  );
-  for (const side of [1, 0])
-    yield* groupsOf(
-      rows.filter((_, i) => isLow[i] === side),
-      factors,
-      rank,
-      random,
-    );
+  const parted = new Int32Array(rows.length);
+  for (let i = 0, low = 0, high = half; i < rows.length; i++) {
+    const isLow = along[i] < sorted[half] || (along[i] === sorted[half] && ties-- > 0);
+    parted[isLow ? low++ : high++] = rows[i];
+  }
+  yield* groupsOf(parted.subarray(0, half), factors, rank, random);
+  yield* groupsOf(parted.subarray(half), factors, rank, random);
 }
 
 /** Estimates `cells`, whose first row is `firstRow`, with these weights on the six estimates that `blendCells` lists. */

@@ -4,10 +4,11 @@ import { LIMITS } from "../../../base/limits.ts";
 import { tooLarge } from "../../../tables/decode.ts";
 import { readNumber } from "../../../tables/numbers.ts";
 import { type Table, type TableRow, streamTable } from "../../../tables/read.ts";
-import { Profile, doubtFromName, doubtsFromValues, matchColumns } from "./columns.ts";
-import { MOST_DB, checkMeasured, checkShape } from "./limits.ts";
+import { doubtFromName, doubtsFromValues, matchColumns } from "./columns.ts";
+import { checkMeasured, checkShape } from "./limits.ts";
 import { findMarker } from "./markers.ts";
 import type { PowerMatrix } from "./matrix.ts";
+import { Scan, type ScannedMatrix } from "./scan.ts";
 
 export interface TableReading {
   /** The file's name, for messages. */
@@ -32,7 +33,6 @@ export interface PowerTable {
   named: boolean;
 }
 
-const GAP_WORDS = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"];
 const PIECE_LENGTH = 2 ** 18;
 
 export function batchesOf(text: string, name: string): ReturnType<typeof streamTable> {
@@ -51,70 +51,9 @@ function checkHeader({ name, header }: Table): void {
   );
 }
 
-/** Reads the columns that may be power, whichever of them turn out to be. */
-class Scan {
-  readonly profiles: Profile[];
-  readonly lines: number[] = [];
-  private readonly blocks: Float64Array[] = [];
-  /** For each column, the first row whose cell is neither a gap nor a number in range. */
-  private readonly faults: (TableRow | undefined)[] = [];
-  private readonly gapWords: Set<string>;
-  private readonly gapNumbers: Set<number | "ambiguous">;
-
-  constructor(
-    readonly table: Table,
-    readonly columns: number[],
-    missing: (string | number)[],
-  ) {
-    this.profiles = columns.map(() => new Profile());
-    this.gapWords = new Set([...GAP_WORDS, ...missing.map((marker) => String(marker).trim().toLowerCase())]);
-    this.gapNumbers = new Set(
-      missing.map((marker) => readNumber(String(marker), ".")).filter(Number.isFinite),
-    );
-  }
-
-  add(rows: TableRow[]): void {
-    const { table, columns, profiles } = this;
-    checkShape(this.lines.length + rows.length, columns.length, table.name);
-    const block = new Float64Array(rows.length * columns.length).fill(NaN);
-    rows.forEach((row, i) => {
-      this.lines.push(row.line);
-      for (let j = 0; j < columns.length; j++) {
-        if (row.cells[columns[j]] === "") continue;
-        const value = table.maybeNumber(row, columns[j]);
-        if (this.gapNumbers.has(value)) continue;
-        if (Number.isNaN(value)) {
-          const text = table.text(row, columns[j]).toLowerCase();
-          if (this.gapWords.has(text)) continue;
-          profiles[j].addText(text);
-        } else profiles[j].addNumber(value);
-        if (!(Math.abs(value) <= MOST_DB)) this.faults[j] ??= row;
-        block[i * columns.length + j] = value;
-      }
-    });
-    this.blocks.push(block);
-  }
-
-  /** The matrix of the chosen ones among its columns, once their cells are known to be sound. */
-  matrix(chosen: number[]): PowerMatrix & { values: Float64Array } {
-    for (const j of chosen) {
-      const problem = `must be a number from -${MOST_DB} to ${MOST_DB} or a gap; name a marker with --missing, or leave the column out with --columns`;
-      if (this.faults[j]) this.table.reject(this.faults[j], this.columns[j], problem);
-    }
-    const values = new Float64Array(this.lines.length * chosen.length);
-    let cell = 0;
-    for (const block of this.blocks.splice(0)) {
-      for (let row = 0; row < block.length; row += this.columns.length) {
-        for (const j of chosen) values[cell++] = block[row + j];
-      }
-    }
-    return { rows: this.lines.length, columns: chosen.length, values };
-  }
-}
-
 function checkMarkers(
   name: string,
-  { columns, values }: ReturnType<Scan["matrix"]>,
+  { columns, values }: ScannedMatrix,
   lines: number[],
   real: number[],
 ): void {
@@ -127,6 +66,26 @@ function checkMarkers(
     `${name}, line ${lines[Math.floor(values.indexOf(value) / columns)]}: ${value} looks like a marker for a gap; ` +
       `it is in ${count} of ${measured.length} cells. If it is one, give --missing ${value}; if it was measured, give --real ${value}.`,
   );
+}
+
+/** Puts back rows of separators alone, which the reader skips. In a table without labels, a row is known by its place. */
+function withEmptyRows(text: string, table: Table, matrix: ScannedMatrix, lines: number[]): Pick<PowerTable, "matrix" | "lines"> {
+  const texts = text.split(/\r\n?|\n/);
+  const isEmptyRow = (line: number): boolean =>
+    line > 0 && texts[line - 1].includes(table.delimiter) && !/[^\s",;|]/.test(texts[line - 1]);
+  const all: number[] = [];
+  const places = lines.map((line) => {
+    let first = line;
+    while (isEmptyRow(first - 1)) first--;
+    while (first <= line) all.push(first++);
+    return all.length - 1;
+  });
+  if (all.length === lines.length) return { matrix, lines };
+  const { columns } = matrix;
+  checkShape(all.length, columns, table.name);
+  const values = new Float64Array(all.length * columns).fill(NaN);
+  places.forEach((place, row) => values.set(matrix.values.subarray(row * columns, (row + 1) * columns), place * columns));
+  return { matrix: { rows: all.length, columns, values }, lines: all };
 }
 
 export async function readPowerTable(text: string, reading: TableReading): Promise<PowerTable> {
@@ -163,5 +122,7 @@ export async function readPowerTable(text: string, reading: TableReading): Promi
 
   const matrix = scan.matrix(chosen);
   checkMarkers(name, matrix, scan.lines, real);
-  return { table, matrix, columns: chosen.map((j) => scan.columns[j]), lines: scan.lines, doubts, named };
+  const unlabelled = chosen.length === table.header.length;
+  const rows = unlabelled ? withEmptyRows(text, table, matrix, scan.lines) : { matrix, lines: scan.lines };
+  return { table, ...rows, columns: chosen.map((j) => scan.columns[j]), doubts, named };
 }

@@ -54,23 +54,27 @@ function formatDb(value: number, decimalMark: string): string {
 
 async function* filledText(
   text: string,
-  { table, matrix, columns }: PowerTable,
+  { table, matrix, columns, lines }: PowerTable,
   filled: Float64Array,
 ): AsyncGenerator<string> {
   // The cells are the user's own and go back as they came, so nothing is escaped as a formula.
   const format = (rows: string[][]): string =>
     `${Papa.unparse(rows, { delimiter: table.delimiter, newline: "\n" })}\n`;
   yield format([table.header]);
-  let cell = 0;
-  for await (const { rows } of batchesOf(text, table.name)) {
-    for (const { cells } of rows) {
-      for (const column of columns) {
-        if (Number.isNaN(matrix.values[cell]))
-          cells[column] = formatDb(filled[cell], table.decimalMark ?? ".");
-        cell++;
-      }
+  let row = 0;
+  function fillNext(cells: string[]): string[] {
+    for (let j = 0, cell = row++ * columns.length; j < columns.length; j++, cell++) {
+      if (Number.isNaN(matrix.values[cell])) cells[columns[j]] = formatDb(filled[cell], table.decimalMark ?? ".");
     }
-    if (rows.length > 0) yield format(rows.map(({ cells }) => cells));
+    return cells;
+  }
+  for await (const { rows } of batchesOf(text, table.name)) {
+    const batch: string[][] = [];
+    for (const { line, cells } of rows) {
+      while (lines[row] < line) batch.push(fillNext([]));
+      batch.push(fillNext(cells));
+    }
+    if (batch.length > 0) yield format(batch);
   }
 }
 

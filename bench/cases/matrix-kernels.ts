@@ -1,0 +1,70 @@
+import { type Factors, type MaskedMatrix, createRandom, factoriseAls, factoriseGradient, gemm } from "../../src/kernels/index.ts";
+import { loadTfjs } from "../../src/learn/tfjs.ts";
+import type { KernelCase, Size } from "../case.ts";
+import * as factorTwin from "../twins/factors.ts";
+import * as twin from "../twins/matrix.ts";
+
+function within(a: Float32Array, b: Float32Array, tolerance: number): boolean {
+  return a.length === b.length && a.every((value, i) => Math.abs(value - b[i]) <= tolerance);
+}
+
+// The paper's size is its factors multiplied out: 400 sectors, rank 200, 500 devices.
+const products: [Size, number, number, number][] = [
+  ["small", 12, 12, 12],
+  ["paper", 400, 200, 500],
+  ["large", 700, 700, 700],
+];
+
+const productCases = products.map(([size, rows, depth, columns]): KernelCase<Float32Array> => ({
+  kernel: "gemm",
+  size,
+  shape: `${rows}x${depth}x${columns}`,
+  targets: size === "paper" ? { js: 10, tfjs: 1.4 } : undefined,
+  async setUp() {
+    const tf = await loadTfjs();
+    const random = createRandom({ seed: 1 });
+    const [a, b] = [random.normals(rows * depth), random.normals(depth * columns)];
+    const [out, twinOut] = [new Float32Array(rows * columns), new Float32Array(rows * columns)];
+    const shape = { rows, columns, depth };
+    return {
+      wasm: () => gemm(a, b, shape, out),
+      js: () => twin.gemm(a, b, shape, twinOut),
+      tfjs: () => tf.tidy(() => tf.matMul(tf.tensor2d(a, [rows, depth]), tf.tensor2d(b, [depth, columns])).dataSync<"float32">()),
+      agree: (ours, theirs) => within(ours, theirs, depth * 1e-6),
+    };
+  },
+}));
+
+/** A matrix of rank 5 plus noise, with a share of its cells known. */
+function masked(rows: number, columns: number, share: number): MaskedMatrix {
+  const random = createRandom({ seed: 1 });
+  const noise = random.normals(rows * columns);
+  const known = Uint8Array.from(random.uniforms(rows * columns), (u) => Number(u < share));
+  const pattern = gemm(random.normals(rows * 5), random.normals(5 * columns), { rows, columns, depth: 5 });
+  return { rows, columns, known, values: pattern.map((y, i) => (known[i] ? y + noise[i] : NaN)) };
+}
+
+const matrices: [Size, number, number, number, number][] = [
+  ["small", 12, 10, 3, 0.7],
+  ["paper", 500, 400, 200, 0.975],
+  ["large", 20_000, 100, 7, 0.2],
+];
+
+const factorCases = (["factoriseAls", "factoriseGradient"] as const).flatMap((kernel) =>
+  matrices.map(([size, rows, columns, rank, share]): KernelCase<Factors> => ({
+    kernel,
+    size,
+    shape: `${rows}x${columns}, rank ${rank}, ${100 * share}% known`,
+    setUp() {
+      const matrix = masked(rows, columns, share);
+      const options = { rank, regularisation: size === "small" ? 1 : 20, sweeps: 2, step: 2e-4, iterations: 5 };
+      return {
+        wasm: () => ({ factoriseAls, factoriseGradient })[kernel](matrix, options),
+        js: () => factorTwin[kernel](matrix, options),
+        agree: (ours, theirs) => within(ours.rowFactors, theirs.rowFactors, 1e-3) && within(ours.columnFactors, theirs.columnFactors, 1e-3),
+      };
+    },
+  })),
+);
+
+export const kernels: KernelCase[] = [...productCases, ...factorCases];
