@@ -1,7 +1,14 @@
-import { type Factors, type MaskedMatrix, createRandom, factoriseAls, factoriseGradient, gemm } from "../../src/kernels/index.ts";
-import { loadTfjs } from "../../src/learn/tfjs.ts";
+import {
+  type Factors,
+  type MaskedMatrix,
+  createRandom,
+  factoriseAls,
+  factoriseGradient,
+  gemm,
+} from "../../src/kernels/index.ts";
+
 import type { KernelCase, Size } from "../case.ts";
-import * as factorTwin from "../twins/factors.ts";
+import { factoriseAls as alsTwin, factoriseGradient as gradientTwin } from "../twins/factors.ts";
 import * as twin from "../twins/matrix.ts";
 
 function within(a: Float32Array, b: Float32Array, tolerance: number): boolean {
@@ -21,7 +28,8 @@ const productCases = products.map(([size, rows, depth, columns]): KernelCase<Flo
   shape: `${rows}x${depth}x${columns}`,
   targets: size === "paper" ? { js: 10, tfjs: 1.4 } : undefined,
   async setUp() {
-    const tf = await loadTfjs();
+    const tf = await import("@tensorflow/tfjs-core");
+    await (await import("../../src/learn/tfjs/backend.ts")).useWasmBackend();
     const random = createRandom({ seed: 1 });
     const [a, b] = [random.normals(rows * depth), random.normals(depth * columns)];
     const [out, twinOut] = [new Float32Array(rows * columns), new Float32Array(rows * columns)];
@@ -29,7 +37,10 @@ const productCases = products.map(([size, rows, depth, columns]): KernelCase<Flo
     return {
       wasm: () => gemm(a, b, shape, out),
       js: () => twin.gemm(a, b, shape, twinOut),
-      tfjs: () => tf.tidy(() => tf.matMul(tf.tensor2d(a, [rows, depth]), tf.tensor2d(b, [depth, columns])).dataSync<"float32">()),
+      tfjs: () =>
+        tf.tidy(() =>
+          tf.matMul(tf.tensor2d(a, [rows, depth]), tf.tensor2d(b, [depth, columns])).dataSync<"float32">(),
+        ),
       agree: (ours, theirs) => within(ours, theirs, depth * 1e-6),
     };
   },
@@ -57,11 +68,19 @@ const factorCases = (["factoriseAls", "factoriseGradient"] as const).flatMap((ke
     shape: `${rows}x${columns}, rank ${rank}, ${100 * share}% known`,
     setUp() {
       const matrix = masked(rows, columns, share);
-      const options = { rank, regularisation: size === "small" ? 1 : 20, sweeps: 2, step: 2e-4, iterations: 5 };
+      const options = {
+        rank,
+        regularisation: size === "small" ? 1 : 20,
+        sweeps: 2,
+        step: 2e-4,
+        iterations: 5,
+      };
       return {
         wasm: () => ({ factoriseAls, factoriseGradient })[kernel](matrix, options),
-        js: () => factorTwin[kernel](matrix, options),
-        agree: (ours, theirs) => within(ours.rowFactors, theirs.rowFactors, 1e-3) && within(ours.columnFactors, theirs.columnFactors, 1e-3),
+        js: () => ({ factoriseAls: alsTwin, factoriseGradient: gradientTwin })[kernel](matrix, options),
+        agree: (ours, theirs) =>
+          within(ours.rowFactors, theirs.rowFactors, 1e-3) &&
+          within(ours.columnFactors, theirs.columnFactors, 1e-3),
       };
     },
   })),

@@ -1,7 +1,13 @@
 // Masked factorisation in plain JavaScript, by the algorithms of assembly/links/factor: a matrix that is mostly
 // known shares one Gram matrix and corrects for its gaps, and a line with few listed cells solves in their space.
 import { checkArray, checkFinite, checkWhole } from "../../src/kernels/arguments.ts";
-import type { AlsOptions, FactorOptions, Factors, GradientOptions, MaskedMatrix } from "../../src/kernels/index.ts";
+import type {
+  AlsOptions,
+  FactorOptions,
+  Factors,
+  GradientOptions,
+  MaskedMatrix,
+} from "../../src/kernels/index.ts";
 import { dot, multiplyRows, transposed } from "./matrix.ts";
 import { createRandom } from "./random.ts";
 
@@ -16,7 +22,10 @@ interface Side {
   spare: Float32Array;
 }
 
-function prepare(matrix: MaskedMatrix, { rank, regularisation, seed = 1 }: FactorOptions): [Side, Side, boolean] {
+function prepare(
+  matrix: MaskedMatrix,
+  { rank, regularisation, seed = 1 }: FactorOptions,
+): [Side, Side, boolean] {
   const { rows, columns, values, known: mask } = matrix;
   checkWhole("rows", rows);
   checkWhole("columns", columns);
@@ -27,7 +36,11 @@ function prepare(matrix: MaskedMatrix, { rank, regularisation, seed = 1 }: Facto
   const random = createRandom({ seed, stream: "factors" });
   let count = 0;
   function side(lines: number, length: number, lineStep: number, cellStep: number): Side {
-    const [known, index, value] = [new Int32Array(lines), new Int32Array(values.length), new Float32Array(values.length)];
+    const [known, index, value] = [
+      new Int32Array(lines),
+      new Int32Array(values.length),
+      new Float32Array(values.length),
+    ];
     for (let i = 0; i < lines; i++) {
       let front = i * length;
       for (let j = 0, back = front + length, cell = i * lineStep; j < length; j++, cell += cellStep) {
@@ -43,7 +56,11 @@ function prepare(matrix: MaskedMatrix, { rank, regularisation, seed = 1 }: Facto
     for (let k = 0; k < factors.length; k++) factors[k] *= 0.1;
     return { lines, length, known, index, value, factors, spare: new Float32Array(factors.length) };
   }
-  return [side(rows, columns, columns, 1), side(columns, rows, 1, columns), count > values.length && rank < Math.max(rows, columns)];
+  return [
+    side(rows, columns, columns, 1),
+    side(columns, rows, 1, columns),
+    count > values.length && rank < Math.max(rows, columns),
+  ];
 }
 
 /** out[at..] += Σ weight[weightAt + k] · basis[index[first + k]], four rows at a time. */
@@ -89,7 +106,14 @@ function upperGram(out: Float32Array, x: Float32Array, count: number, rank: numb
   multiplyRows(out, turned, turned, rank, rank, count, true);
 }
 
-function solveLines(out: Float32Array, side: Side, basis: Float32Array, rank: number, hasGaps: boolean, d: number): void {
+function solveLines(
+  out: Float32Array,
+  side: Side,
+  basis: Float32Array,
+  rank: number,
+  hasGaps: boolean,
+  d: number,
+): void {
   const { lines, length, known, index, value } = side;
   const [system, vector] = [new Float32Array(rank * rank), new Float32Array(rank)];
   const gathered = new Float32Array(length * rank);
@@ -98,7 +122,8 @@ function solveLines(out: Float32Array, side: Side, basis: Float32Array, rank: nu
   for (let i = 0; i < lines; i++) {
     const first = i * length + (hasGaps ? known[i] : 0);
     const count = hasGaps ? length - known[i] : known[i];
-    if (hasGaps || count >= rank) addRows(out, i * rank, basis, rank, index, i * length, known[i], value, i * length);
+    if (hasGaps || count >= rank)
+      addRows(out, i * rank, basis, rank, index, i * length, known[i], value, i * length);
     for (let k = 0; k < count; k++) {
       for (let j = 0, row = index[first + k] * rank; j < rank; j++) gathered[k * rank + j] = basis[row + j];
     }
@@ -108,7 +133,8 @@ function solveLines(out: Float32Array, side: Side, basis: Float32Array, rank: nu
       continue;
     }
     multiplyRows(system, gathered, gathered, count, count, rank, true);
-    for (let k = 0; k < count; k++) vector[k] = hasGaps ? dot(gathered, k * rank, out, i * rank, rank) : value[first + k];
+    for (let k = 0; k < count; k++)
+      vector[k] = hasGaps ? dot(gathered, k * rank, out, i * rank, rank) : value[first + k];
     solve(system, count, d, sign, vector, 0);
     addRows(out, i * rank, basis, rank, index, first, count, vector, 0);
   }
@@ -140,17 +166,25 @@ export function factoriseAls(matrix: MaskedMatrix, options: AlsOptions): Factors
 }
 
 /** Writes RX to `side.spare`, and returns |R|² − |Y|². */
-function pull(side: Side, other: Side, rank: number, gram: Float32Array | undefined, weight: Float32Array): number {
+function pull(
+  side: Side,
+  other: Side,
+  rank: number,
+  gram: Float32Array | undefined,
+  weight: Float32Array,
+): number {
   const { lines, length, known, index, value, factors, spare } = side;
   if (gram) {
     upperGram(gram, other.factors, other.lines, rank);
-    for (let i = 0; i < rank; i++) for (let j = i; j < rank; j++) gram[j * rank + i] = gram[i * rank + j] *= -1;
+    for (let i = 0; i < rank; i++)
+      for (let j = i; j < rank; j++) gram[j * rank + i] = gram[i * rank + j] *= -1;
     multiplyRows(spare, factors, gram, lines, rank, rank);
   } else spare.fill(0);
   let change = 0;
   for (let i = 0, at = 0, first = 0; i < lines; i++, at += rank, first += length) {
     if (gram) {
-      for (let k = known[i]; k < length; k++) weight[k] = dot(factors, at, other.factors, index[first + k] * rank, rank);
+      for (let k = known[i]; k < length; k++)
+        weight[k] = dot(factors, at, other.factors, index[first + k] * rank, rank);
       addRows(spare, at, other.factors, rank, index, first + known[i], length - known[i], weight, known[i]);
       change += dot(factors, at, spare, at, rank);
       addRows(spare, at, other.factors, rank, index, first, known[i], value, first);

@@ -50,17 +50,24 @@ const scratch = [new Float32Array(0), new Float32Array(0)];
 export function transposed(source: Float32Array, rows: number, columns: number, buffer: 0 | 1): Float32Array {
   if (scratch[buffer].length < rows * columns) scratch[buffer] = new Float32Array(rows * columns);
   const out = scratch[buffer];
-  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) out[j * rows + i] = source[i * columns + j];
+  for (let i = 0; i < rows; i++)
+    for (let j = 0; j < columns; j++) out[j * rows + i] = source[i * columns + j];
   return out;
 }
 
 function checkEach(name: string, values: Float32Array): void {
   for (let i = 0; i < values.length; i++) {
-    if (!Number.isFinite(values[i])) throw new RangeError(`${name}[${i}] is ${values[i]}, but must be finite`);
+    if (!Number.isFinite(values[i]))
+      throw new RangeError(`${name}[${i}] is ${values[i]}, but must be finite`);
   }
 }
 
-export function gemm(a: Float32Array, b: Float32Array, shape: ProductShape, out?: Float32Array): Float32Array {
+export function gemm(
+  a: Float32Array,
+  b: Float32Array,
+  shape: ProductShape,
+  out?: Float32Array,
+): Float32Array {
   const { rows, columns, depth, transposeA, transposeB } = shape;
   checkWhole("rows", rows);
   checkWhole("columns", columns);

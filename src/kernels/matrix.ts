@@ -134,14 +134,16 @@ export interface AlsOptions extends FactorOptions {
 /**
  * Minimises Σ (Yᵢⱼ − θᵢ·xⱼ)² + λ(|Θ|² + |X|²), the sum over known cells, by alternating least squares.
  * A sweep solves exactly for X and then for Θ. A row or column with nothing known gets zeros.
+ * The minimum found is local: with a low rank, a small λ and few known cells, it can depend on `seed`.
  *
  * The solves are in single precision, with a relative error of about 1e-7 · σ/λ for Y's largest singular value σ.
  * So centre the values first. Where λ is too small to solve at all, it throws a `RangeError`.
  *
  * @example
- * const matrix = { rows: 2, columns: 2, values: Float32Array.of(1, 2, 3, NaN), known: Uint8Array.of(1, 1, 1, 0) };
- * const { rowFactors, columnFactors } = factoriseAls(matrix, { rank: 1, regularisation: 0.001, sweeps: 200 });
- * rowFactors[1] * columnFactors[1]; // about 6
+ * const values = Float32Array.of(1, 2, 3, 2, 4, NaN, 3, 6, 9);
+ * const matrix = { rows: 3, columns: 3, values, known: Uint8Array.from(values, (y) => Number(!isNaN(y))) };
+ * const { rowFactors, columnFactors } = factoriseAls(matrix, { rank: 1, regularisation: 0.1, sweeps: 100 });
+ * rowFactors[1] * columnFactors[2]; // about 6
  */
 export function factoriseAls(matrix: MaskedMatrix, options: AlsOptions, out?: Factors): Factors {
   const { regularisation, sweeps = 10 } = options;
@@ -165,7 +167,7 @@ export interface GradientOptions extends FactorOptions {
  * where R = Y − ΘXᵀ on the known cells. It works in single precision, and throws a `RangeError` if it diverges.
  *
  * @example
- * factoriseGradient(matrix, { rank: 1, regularisation: 0.001, step: 0.05, iterations: 2000 });
+ * factoriseGradient(matrix, { rank: 1, regularisation: 0.1, step: 0.02 });
  */
 export function factoriseGradient(matrix: MaskedMatrix, options: GradientOptions, out?: Factors): Factors {
   const { regularisation, step, iterations = 1000, tolerance = 0 } = options;

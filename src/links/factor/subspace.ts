@@ -34,13 +34,14 @@ function factorsFor(sectors: Int32Array, learned: Learned, rank: number): Float3
   return factors;
 }
 
-function savedTiles(memory: Memory, rank: number): Map<number, Learned> {
+function savedTiles(memory: Memory, rank: number, sectorCount: number): Map<number, Learned> {
   if (!(memory.tiles instanceof Int32Array)) throw damaged("factors");
   const tiles = new Map<number, Learned>();
   for (const tile of memory.tiles) {
     const [sectors, factors] = [memory[`tile${tile}Sectors`], memory[`tile${tile}Factors`]];
     if (!(sectors instanceof Int32Array && factors instanceof Float32Array)) throw damaged("factors");
     if (factors.length !== sectors.length * rank || !factors.every(Number.isFinite)) throw damaged("factors");
+    if (sectors.some((sector) => sector < 0 || sector >= sectorCount)) throw damaged("factors");
     tiles.set(tile, { sectors, factors });
   }
   return tiles;
@@ -78,7 +79,7 @@ export const subspace: Method<typeof options> = {
         return memory;
       },
       restore(memory) {
-        const tiles = savedTiles(memory, rank);
+        const tiles = savedTiles(memory, rank, network.siteX.length * network.sectorsPerSite);
         classifier.restore(memory);
         learned = tiles;
       },

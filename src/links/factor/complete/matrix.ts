@@ -54,6 +54,7 @@ const ALONE = Array.from({ length: ESTIMATES }, (_, a) =>
 /** A long table is tuned on a sample of its rows, with at least this many cells in all and in a column. */
 const TUNING_CELLS = 150_000;
 const TUNING_CELLS_A_COLUMN = 500;
+const LEAST_SCALE_DB = 0.01;
 const CELLS_A_BATCH = 2 ** 18;
 const PAUSE_MS = 50;
 
@@ -132,7 +133,7 @@ async function complete(
   const matrix = measuredCells(given);
   const { rows, columns, entries } = matrix;
   const means = columnMeans(entries, columns);
-  const scale = Math.sqrt(meanSquare(centred(entries, means, 1).value)) || 1;
+  const scale = Math.max(Math.sqrt(meanSquare(centred(entries, means, 1).value)), LEAST_SCALE_DB);
 
   const random = createRandom({ seed: job.seed, stream: "folds" });
   const folds = makeFolds(matrix, scale, random);

@@ -69,7 +69,12 @@ function checkMarkers(
 }
 
 /** Puts back rows of separators alone, which the reader skips. In a table without labels, a row is known by its place. */
-function withEmptyRows(text: string, table: Table, matrix: ScannedMatrix, lines: number[]): Pick<PowerTable, "matrix" | "lines"> {
+function withEmptyRows(
+  text: string,
+  table: Table,
+  matrix: ScannedMatrix,
+  lines: number[],
+): Pick<PowerTable, "matrix" | "lines"> {
   const texts = text.split(/\r\n?|\n/);
   const isEmptyRow = (line: number): boolean =>
     line > 0 && texts[line - 1].includes(table.delimiter) && !/[^\s",;|]/.test(texts[line - 1]);
@@ -84,7 +89,9 @@ function withEmptyRows(text: string, table: Table, matrix: ScannedMatrix, lines:
   const { columns } = matrix;
   checkShape(all.length, columns, table.name);
   const values = new Float64Array(all.length * columns).fill(NaN);
-  places.forEach((place, row) => values.set(matrix.values.subarray(row * columns, (row + 1) * columns), place * columns));
+  places.forEach((place, row) =>
+    values.set(matrix.values.subarray(row * columns, (row + 1) * columns), place * columns),
+  );
   return { matrix: { rows: all.length, columns, values }, lines: all };
 }
 

@@ -68,4 +68,3 @@ export class Scan {
     return { rows: this.lines.length, columns: chosen.length, values };
   }
 }
-

@@ -64,7 +64,8 @@ async function* filledText(
   let row = 0;
   function fillNext(cells: string[]): string[] {
     for (let j = 0, cell = row++ * columns.length; j < columns.length; j++, cell++) {
-      if (Number.isNaN(matrix.values[cell])) cells[columns[j]] = formatDb(filled[cell], table.decimalMark ?? ".");
+      if (Number.isNaN(matrix.values[cell]))
+        cells[columns[j]] = formatDb(filled[cell], table.decimalMark ?? ".");
     }
     return cells;
   }

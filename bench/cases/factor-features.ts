@@ -1,0 +1,99 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { simulateFrames } from "../../src/cran/frames.ts";
+import { scenarioSchema } from "../../src/cran/scenario.ts";
+import { createRandom } from "../../src/kernels/random.ts";
+import { readPowerTable } from "../../src/links/factor/complete/read.ts";
+import { type PowerMatrix, completeMatrix } from "../../src/links/factor/index.ts";
+import { methodOptions, methods } from "../../src/links/methods.ts";
+import { Engine } from "../../src/wasm/engine.ts";
+import type { FeatureCase } from "../case.ts";
+import { peerFile, runPython } from "../outside.ts";
+import { survey } from "../surveys.ts";
+
+function python(library: string, script: string, ...args: string[]): number {
+  const path = fileURLToPath(new URL(`../peers/${script}`, import.meta.url));
+  return runPython<{ seconds: number }>(library, [path, ...args]).seconds;
+}
+
+function classifierCase(
+  scheme: { type: "als" } | { type: "gradient"; tolerance: 0 },
+  target: number,
+): FeatureCase {
+  return {
+    name: `${scheme.type} classifier, Table I`,
+    unit: "frame",
+    async setUp() {
+      const scenario = { model: "cran", network: { farM: 170 }, access: { activeDevices: 506 } };
+      const { world, frames } = simulateFrames(scenarioSchema.parse(scenario));
+      const [{ frame }] = frames;
+      const workshop = {
+        engine: new Engine(),
+        random: createRandom({ seed: 1 }),
+        tick: async () => {},
+        load: async () => undefined as never,
+      };
+      const classifier = await methods[scheme.type].create(
+        methodOptions.parse(scheme),
+        world.network,
+        workshop,
+      );
+      return () => classifier.classify(frame).then(() => 1);
+    },
+    rivals: [
+      {
+        name: "NumPy",
+        target,
+        seconds: () => python("numpy", "factor_numpy.py", peerFile("cran_numpy.py"), scheme.type),
+      },
+    ],
+  };
+}
+
+/** The fixed receivers of the POWDER table that RACHLAB_POWDER names, or else a simulated table of the same shape. */
+async function powder(): Promise<PowerMatrix> {
+  const path = process.env.RACHLAB_POWDER;
+  if (!path) return survey(5006, 29, 0.64).matrix;
+  return (await readPowerTable(readFileSync(path, "utf8"), { missing: [-101], columns: ["!bus-*"] })).matrix;
+}
+
+function knnImputerSeconds({ rows, columns, values }: PowerMatrix): number {
+  const folder = mkdtempSync(join(tmpdir(), "rachlab-"));
+  const table = Array.from({ length: rows }, (_, i) =>
+    Array.from({ length: columns }, (__, j) => values[i * columns + j]),
+  );
+  try {
+    writeFileSync(join(folder, "table.json"), JSON.stringify(table));
+    return python("sklearn", "complete_sklearn.py", join(folder, "table.json"));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function completionCase(
+  name: string,
+  matrixOf: () => PowerMatrix | Promise<PowerMatrix>,
+  target?: number,
+): FeatureCase {
+  return {
+    name: `complete ${name}`,
+    unit: "table",
+    async setUp() {
+      const matrix = await matrixOf();
+      return () => completeMatrix(matrix).then(() => 1);
+    },
+    rivals: [{ name: "KNNImputer", target, seconds: async () => knnImputerSeconds(await matrixOf()) }],
+  };
+}
+
+export const features: FeatureCase[] = [
+  classifierCase({ type: "als" }, 2),
+  // Both sides take all 1,000 steps.
+  classifierCase({ type: "gradient", tolerance: 0 }, 1 / 1.5),
+  completionCase(`5006x29, ${process.env.RACHLAB_POWDER ? "POWDER" : "simulated"}`, powder, 1),
+  completionCase("2000x400, 3% present", () => survey(2000, 400, 0.03).matrix, 1),
+  // KNNImputer's time is quadratic in the rows, and runs to many minutes here.
+  { ...completionCase("100000x29", () => survey(100_000, 29, 0.5).matrix), rivals: [] },
+];
