@@ -27,9 +27,7 @@ const productCases = products.map(([size, rows, depth, columns]): KernelCase<Flo
   size,
   shape: `${rows}x${depth}x${columns}`,
   targets: size === "paper" ? { js: 10, tfjs: 1.4 } : undefined,
-  async setUp() {
-    const tf = await import("@tensorflow/tfjs-core");
-    await (await import("../../src/learn/tfjs/backend.ts")).useWasmBackend();
+  setUp() {
     const random = createRandom({ seed: 1 });
     const [a, b] = [random.normals(rows * depth), random.normals(depth * columns)];
     const [out, twinOut] = [new Float32Array(rows * columns), new Float32Array(rows * columns)];
@@ -37,11 +35,13 @@ const productCases = products.map(([size, rows, depth, columns]): KernelCase<Flo
     return {
       wasm: () => gemm(a, b, shape, out),
       js: () => twin.gemm(a, b, shape, twinOut),
-      tfjs: () =>
-        tf.tidy(() =>
-          tf.matMul(tf.tensor2d(a, [rows, depth]), tf.tensor2d(b, [depth, columns])).dataSync<"float32">(),
-        ),
-      agree: (ours, theirs) => within(ours, theirs, depth * 1e-6),
+      async loadTfjs() {
+const tf = await import("@tensorflow/tfjs-core");
+await (await import("../../src/learn/tfjs/backend.ts")).useWasmBackend();
+const product = (): Float32Array => tf.matMul(tf.tensor2d(a, [rows, depth]), tf.tensor2d(b, [depth, columns])).dataSync<"float32">();
+return () => tf.tidy(product);
+},
+agree: (ours, theirs) => within(ours, theirs, depth * 1e-6),
     };
   },
 }));

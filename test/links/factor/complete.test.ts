@@ -68,10 +68,10 @@ test("any small matrix keeps its measured cells and gets estimates within their 
 });
 
 test("thousands of identical rows still split into groups", async () => {
-  const values = Float64Array.from({ length: 21_000 }, (_, cell) =>
+  const values = Float64Array.from({ length: 27_000 }, (_, cell) =>
     cell % 100 === 0 ? NaN : -60 - (cell % 3),
   );
-  const filled = (await completeMatrix({ rows: 7000, columns: 3, values })).values;
+  const filled = (await completeMatrix({ rows: 9000, columns: 3, values })).values;
   assert.ok(filled.every((y, cell) => y === -60 - (cell % 3)));
 });
 
