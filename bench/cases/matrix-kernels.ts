@@ -36,12 +36,13 @@ const productCases = products.map(([size, rows, depth, columns]): KernelCase<Flo
       wasm: () => gemm(a, b, shape, out),
       js: () => twin.gemm(a, b, shape, twinOut),
       async loadTfjs() {
-const tf = await import("@tensorflow/tfjs-core");
-await (await import("../../src/learn/tfjs/backend.ts")).useWasmBackend();
-const product = (): Float32Array => tf.matMul(tf.tensor2d(a, [rows, depth]), tf.tensor2d(b, [depth, columns])).dataSync<"float32">();
-return () => tf.tidy(product);
-},
-agree: (ours, theirs) => within(ours, theirs, depth * 1e-6),
+        const tf = await import("@tensorflow/tfjs-core");
+        await (await import("../../src/learn/tfjs/backend.ts")).useWasmBackend();
+        const product = (): Float32Array =>
+          tf.matMul(tf.tensor2d(a, [rows, depth]), tf.tensor2d(b, [depth, columns])).dataSync<"float32">();
+        return () => tf.tidy(product);
+      },
+      agree: (ours, theirs) => within(ours, theirs, depth * 1e-6),
     };
   },
 }));

@@ -28,15 +28,15 @@ export function groupRows(rows: Int32Array, factorisation: Factorisation, random
     for (let i = 0; i < group.length; i++) {
       for (let k = 0; k < rank; k++) along[i] += factors[group[i] * rank + k] * direction[k];
     }
-  const half = group.length >> 1;
-  const sorted = along.toSorted();
-  // Rows that tie with the median fill the lower half up, so that equal rows still split evenly.
-  let ties = half - sorted.indexOf(sorted[half]);
-  const parted = new Int32Array(group.length);
-  for (let i = 0, low = 0, high = half; i < group.length; i++) {
-    const isLow = along[i] < sorted[half] || (along[i] === sorted[half] && ties-- > 0);
-    parted[isLow ? low++ : high++] = group[i];
-  }
+    const half = group.length >> 1;
+    const sorted = along.toSorted();
+    // Rows that tie with the median fill the lower half up, so that equal rows still split evenly.
+    let ties = half - sorted.indexOf(sorted[half]);
+    const parted = new Int32Array(group.length);
+    for (let i = 0, low = 0, high = half; i < group.length; i++) {
+      const isLow = along[i] < sorted[half] || (along[i] === sorted[half] && ties-- > 0);
+      parted[isLow ? low++ : high++] = group[i];
+    }
     return [...cut(parted.subarray(0, half)), ...cut(parted.subarray(half))];
   }
 
