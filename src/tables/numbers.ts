@@ -7,8 +7,8 @@ const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** 1,234 or 1.234: a decimal fraction to some, a thousand and more to others. */
 const EITHER = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED = {
-  ".": /^[+-]?[1-9]\d{0,2}([, ']\d{3})+(\.\d*)?$/,
-  ",": /^[+-]?[1-9]\d{0,2}([. ']\d{3})+(,\d*)?$/,
+  ".": /^[+-]?[1-9]\d{0,2}([, '])\d{3}(\1\d{3})*(\.\d*)?$/,
+  ",": /^[+-]?[1-9]\d{0,2}([. '])\d{3}(\1\d{3})*(,\d*)?$/,
 };
 
 function tidy(cell: string): string {

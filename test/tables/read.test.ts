@@ -44,6 +44,11 @@ test("1,234 follows the rest of the file, and is refused where nothing settles i
   await assertRefused(() => values("site;x_m\na;1.234\nb;0,5"), /line 2: x_m is "1.234"/);
 });
 
+test("a number has one kind of thousands separator", () => {
+  assert.is(values("site;x_m\na;1 254,381")[0][1], 1254.381);
+  assert.is(values("site;x_m\na;1'254.381")[0][1], 1254.381);
+});
+
 test("faults name their line, counting line breaks inside quotes", async () => {
   await assertRefused(
     () => values('site,x_m\n"a\nb",1\nc,0x10'),
