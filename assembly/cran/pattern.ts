@@ -5,8 +5,10 @@ import { allocateArray } from "../memory";
 /** Table rows between the peaks of neighbouring beams. At 32 the cubic errs by about 3e-6 of the peak. */
 const ROWS_PER_BEAM = 32;
 
-/** For four paths: f32[4][path], the weights of their four rows, then usize[path], the address of the first. */
-const STENCILS = memory.data(80, 16);
+/** Paths that are weighed together. */
+const BATCH = 32;
+/** f32[4][BATCH], the weights of each path's four rows, then usize[BATCH], the address of the first row. */
+const STENCILS = memory.data(5 * 4 * BATCH, 16);
 const CONSTANTS = memory.data<f32>([1, 0.5, 1.0 / 6]);
 
 /**
@@ -53,6 +55,32 @@ export function firstNonCosine(values: usize, count: i32): i32 {
   return -1;
 }
 
+function fillStencils(cosine: usize, count: i32, table: usize, period: i32, lanes: i32, spacing: f32): void {
+  const middle = i32x4.splat(<i32>at<f32>(table, (period >> 1) * lanes));
+  const one = splat4(CONSTANTS, 0);
+  for (let i = 0; i < count; i += LANES) {
+    const turns = f32x4.mul(f32x4.splat(spacing), load4(cosine, i));
+    const position = f32x4.mul(f32x4.sub(turns, f32x4.nearest(turns)), f32x4.splat(<f32>period));
+    const row = f32x4.floor(position);
+    // Lagrange's weights for the rows at −1, 0, 1 and 2, from the distances to them.
+    const to0 = f32x4.sub(position, row);
+    const toBefore = f32x4.add(to0, one);
+    const to1 = f32x4.sub(one, to0);
+    const to2 = f32x4.add(one, to1);
+    const inner = f32x4.mul(f32x4.mul(toBefore, to2), splat4(CONSTANTS, 1));
+    const outer = f32x4.neg(f32x4.mul(f32x4.mul(to0, to1), splat4(CONSTANTS, 2)));
+    store4(STENCILS, i, f32x4.mul(outer, to2));
+    store4(STENCILS, BATCH + i, f32x4.mul(inner, to1));
+    store4(STENCILS, 2 * BATCH + i, f32x4.mul(inner, to0));
+    store4(STENCILS, 3 * BATCH + i, f32x4.mul(outer, toBefore));
+    store4(
+      STENCILS,
+      4 * BATCH + i,
+      i32x4.add(middle, i32x4.mul(i32x4.trunc_sat_f32x4_s(row), i32x4.splat(4 * lanes))),
+    );
+  }
+}
+
 /**
  * Writes the sector gains of unit-power paths, f32[count][stride], from the cosines of their angles to the array's axis.
  * `stride` is `sectors`, or `padded(sectors)` to have zeros after each path. `spacing` is in wavelengths.
@@ -68,37 +96,21 @@ export function fillSectorGains(
   spacing: f32,
 ): void {
   const lanes = padded(sectors);
-  const period = ROWS_PER_BEAM * antennas;
-  const middle = i32x4.splat(<i32>at<f32>(table, (period >> 1) * lanes));
-  const one = splat4(CONSTANTS, 0);
-  for (let i = 0; i < count; i += LANES) {
-    const turns = f32x4.mul(f32x4.splat(spacing), load4(cosine, i));
-    const position = f32x4.mul(f32x4.sub(turns, f32x4.nearest(turns)), f32x4.splat(<f32>period));
-    const row = f32x4.floor(position);
-    // Lagrange's weights for the rows at −1, 0, 1 and 2, from the distances to them.
-    const to0 = f32x4.sub(position, row);
-    const toBefore = f32x4.add(to0, one);
-    const to1 = f32x4.sub(one, to0);
-    const to2 = f32x4.add(one, to1);
-    const inner = f32x4.mul(f32x4.mul(toBefore, to2), splat4(CONSTANTS, 1));
-    const outer = f32x4.neg(f32x4.mul(f32x4.mul(to0, to1), splat4(CONSTANTS, 2)));
-    store4(STENCILS, 0, f32x4.mul(outer, to2));
-    store4(STENCILS, 4, f32x4.mul(inner, to1));
-    store4(STENCILS, 8, f32x4.mul(inner, to0));
-    store4(STENCILS, 12, f32x4.mul(outer, toBefore));
-    store4(STENCILS, 16, i32x4.add(middle, i32x4.mul(i32x4.trunc_sat_f32x4_s(row), i32x4.splat(4 * lanes))));
-
-    for (let k = 0, paths = min(LANES, count - i); k < paths; k++) {
-      const stencil = at<f32>(STENCILS, k);
-      const rows = get<usize>(stencil, 16);
-      let s = 0;
-      do {
-        let gain = f32x4.mul(load4(rows, s), splat4(stencil, 0));
-        gain = mulAdd4(load4(rows, s + lanes), splat4(stencil, 4), gain);
-        gain = mulAdd4(load4(rows, s + 2 * lanes), splat4(stencil, 8), gain);
-        gain = mulAdd4(load4(rows, s + 3 * lanes), splat4(stencil, 12), gain);
-        store4(out, (i + k) * stride + s, f32x4.pmax(gain, f32x4.splat(0)));
-      } while ((s += LANES) < lanes);
+  const zero = f32x4.splat(0);
+  for (let first = 0; first < count; first += BATCH) {
+    const paths = min(BATCH, count - first);
+    fillStencils(at<f32>(cosine, first), paths, table, ROWS_PER_BEAM * antennas, lanes, spacing);
+    // The last sectors go first, since their vector may spill into the next path's place.
+    for (let s = lanes - LANES; s >= 0; s -= LANES) {
+      for (let k = 0, place = first * stride + s; k < paths; k++, place += stride) {
+        const stencil = at<f32>(STENCILS, k);
+        const rows = at<f32>(get<usize>(stencil, 4 * BATCH), s);
+        let gain = f32x4.mul(load4(rows, 0), splat4(stencil, 0));
+        gain = mulAdd4(load4(rows, lanes), splat4(stencil, BATCH), gain);
+        gain = mulAdd4(load4(rows, 2 * lanes), splat4(stencil, 2 * BATCH), gain);
+        gain = mulAdd4(load4(rows, 3 * lanes), splat4(stencil, 3 * BATCH), gain);
+        store4(out, place, f32x4.pmax(gain, zero));
+      }
     }
   }
 }

@@ -97,6 +97,7 @@ export function readSites(text: string, name = "sites"): Site[] {
     const row = rows[i];
     const id = table.text(row, ids);
     if (id === "") table.reject(row, ids, "every site needs a name");
+    if (/^(grand )?total$/i.test(id)) table.reject(row, ids, "a row of totals is not a site; remove it");
     if (lineOf.has(id))
       table.fail(row, `site ${quote(id)} is also on line ${lineOf.get(id)}; give each site one row`);
     lineOf.set(id, row.line);

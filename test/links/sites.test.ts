@@ -26,6 +26,7 @@ test("a bad file is refused with its place", async () => {
     ["site,x_m\na,1", /needs a column named y_m/],
     ["x_m,y_m\n1,2", /needs a column named site or site_id/],
     ["site,x_m,y_m\na,1,2\nb,,2", /line 3: x_m is empty/],
+    ["site,x_m,y_m\na,1,2\nTotal,1,2", /line 3: site is "Total"/],
     ["site,x_m,y_m\n,1,2", /line 2: site is empty/],
     ["site,x_m,y_m\na,1,2\na,3,4", /line 3: site "a" is also on line 2/],
     [
