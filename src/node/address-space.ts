@@ -7,9 +7,27 @@ const LIMITS_FILE = "/proc/self/limits";
 const RELAUNCHED = "RACHLAB_RELAUNCHED";
 
 /** In bytes; Infinity where there is none. Only Linux enforces one. */
-export function addressLimit(): number {
+function addressLimit(): number {
   const limits = existsSync(LIMITS_FILE) ? readFileSync(LIMITS_FILE, "utf8") : "";
   return Number(/^Max address space +(\d+)/m.exec(limits)?.[1] ?? Infinity);
+}
+
+/** Node itself takes about this much, and so may a busy thread. */
+const GIGABYTE = 2 ** 30;
+const PAGE_BYTES = 2 ** 16;
+/** A thread has up to three memories, and as much again is left for everything else. */
+const SHARES_A_THREAD = 6;
+
+export function threadsThatFit(): number {
+  return Math.max(1, Math.floor(addressLimit() / GIGABYTE) - 1);
+}
+
+/** Caps each WebAssembly memory. Even with the flag, the first few would reserve all the space that there is. */
+export async function shareAddressSpace(threads: number): Promise<void> {
+  const bytes = (addressLimit() - GIGABYTE) / (SHARES_A_THREAD * threads);
+  if (bytes === Infinity) return;
+  const pages = Math.min(2 * GIGABYTE, Math.max(GIGABYTE / 16, bytes)) / PAGE_BYTES;
+  (await import("node:v8")).setFlagsFromString(`--wasm-max-mem-pages=${Math.floor(pages)}`);
 }
 
 /** For the start of a program. Under a limit, it runs the program again with the flag, and exits as that does. */
@@ -19,7 +37,7 @@ export async function fitAddressLimit(): Promise<void> {
     process.once("disconnect", () => process.kill(process.pid, "SIGKILL"));
     process.channel.unref();
   }
-  if (process.execArgv.includes(FLAG) || addressLimit() === Infinity) return;
+  if (process.execArgv.includes(FLAG) || addressLimit() === Infinity) return shareAddressSpace(1);
 
   const [{ fork }, { constants }] = await Promise.all([import("node:child_process"), import("node:os")]);
   const child = fork(process.argv[1], process.argv.slice(2), {

@@ -6,15 +6,13 @@ import type { Plan } from "../study/run.ts";
 import type { Study } from "../study/study.ts";
 import { poolExecutor } from "../study/work/pool.ts";
 import { type Executor, thisThread } from "../study/work/scheduler.ts";
-import { addressLimit } from "./address-space.ts";
+import { shareAddressSpace, threadsThatFit } from "./address-space.ts";
 import { type Fingerprints, fingerprintModules, holdsFunction, moduleLoader } from "./modules.ts";
 
 export const MAX_WORKERS = 1024;
 
 /** Starting a worker, and warming up its code, costs about this much of its time. */
 const START_MS = 250;
-/** The address space that a busy thread takes, rounded up. */
-const THREAD_ADDRESS_BYTES = 2 ** 30;
 
 /** The path of a script in the command's build, which the library uses too. */
 export function builtScript(name: string): string {
@@ -23,12 +21,13 @@ export function builtScript(name: string): string {
 
 async function startPool(size: number, modules: Fingerprints): Promise<Pool> {
   const { default: workerpool } = await import("workerpool");
+  await shareAddressSpace(size);
   return workerpool.pool(builtScript("worker"), {
     maxWorkers: size,
     workerType: "thread",
     workerTerminateTimeout: 250,
     // Some of the caller's options, such as --input-type, would stop a worker from starting.
-    workerThreadOpts: { workerData: modules, execArgv: [] },
+    workerThreadOpts: { workerData: modules, execArgv: [], resourceLimits: { codeRangeSizeMb: 64 } },
   });
 }
 
@@ -57,12 +56,6 @@ export class Workers {
   }
 }
 
-/** All cores, or as many threads as there is room for under `ulimit -v`. */
-function usableCores(): number {
-  const room = addressLimit() / THREAD_ADDRESS_BYTES - 1;
-  return Math.max(1, Math.floor(Math.min(availableParallelism(), room)));
-}
-
 /**
  * Lends an `executor` option that any number of `run` calls may share, and ends its workers afterwards.
  * With no `count`, it goes by the size of all the runs so far.
@@ -74,7 +67,7 @@ export async function withWorkers<T>(
   if (count !== undefined && !(Number.isInteger(count) && count >= 1 && count <= MAX_WORKERS)) {
     throw new InputError(`workers is ${quote(count)}, but must be a whole number from 1 to ${MAX_WORKERS}`);
   }
-  const workers = new Workers(count ?? usableCores());
+  const workers = new Workers(count ?? Math.min(availableParallelism(), threadsThatFit()));
   let [plannedMs, plannedJobs] = [0, 0];
   try {
     return await work(async ({ study, ms, jobs }) => {

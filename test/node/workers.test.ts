@@ -149,9 +149,10 @@ for (const [where, ulimit] of [
 }
 
 test("under ulimit -v, workers give the same rows, and killing the command ends all of it", async () => {
-  const folder = folderWith({ "study.json": SWEEP });
-  const { stdout } = await cli(folder, ["study.json", "--json", "--workers", "2"], "-v 4000000");
-  assert.is(JSON.stringify(JSON.parse(stdout).rows), JSON.stringify((await run(SWEEP)).rows));
+  // Checking this study takes a WebAssembly memory, which must leave room for the workers to start.
+  const folder = folderWith({ "study.json": STUDIES.cran });
+  const { stdout } = await cli(folder, ["study.json", "--json", "--workers", "2"], "-v 3200000");
+  assert.is(JSON.stringify(JSON.parse(stdout).rows), JSON.stringify((await run(STUDIES.cran)).rows));
 
   const study = gatedStudy();
   const { child, done } = start(study.folder, ["study.json"], "-v 4000000");
