@@ -4,7 +4,7 @@ import type { KernelCase, Size } from "./case.ts";
 import { type Timing, time } from "./timing.ts";
 
 /** Each area has a file cases/<area>-kernels.ts. */
-const AREAS = ["random", "cran", "matrix"];
+const AREAS = ["random", "radio", "cran", "matrix"];
 
 export async function kernelCases(): Promise<KernelCase[]> {
   const files: { kernels: KernelCase[] }[] = await Promise.all(

@@ -1,6 +1,7 @@
 export { elementsForWidth, fillArrayFactor } from "./array-factor";
 export { cellAntenna, createCell } from "./cell";
 export { createLayout, layoutBeams, layoutEdges, steerLayout, tabulateLayout } from "./layout";
-export { createPlanner, loneSuccess, planLayout } from "./planner";
+export { createPlanner, planLayout } from "./planner";
+export { loneSuccess } from "./shadowing";
 export { createReceiver } from "./receiver";
 export { decodeDevices, MAX_SNR_DB } from "./slot";

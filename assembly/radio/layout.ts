@@ -89,7 +89,7 @@ export class Layout {
   private findGains(directions: usize, count: i32): void {
     const sines = this.antenna.sines;
     const cosines = this.antenna.cosines;
-    const halfSpacing = f32x4.splat(this.antenna.spacing / 2);
+    const spacing = f32x4.splat(this.antenna.spacing);
     const rowBytes = this.rowBytes;
     for (let b = 0; b < this.patterns; b += LANES) {
       const real = within4(b, this.patterns);
@@ -103,7 +103,7 @@ export class Layout {
           f32x4.mul(splat4(sines, d), centreCosine),
           f32x4.mul(splat4(cosines, d), centreSine),
         );
-        v128.store(column + d * rowBytes, v128.and(real, LinearArray.gain(sine, elements, halfSpacing)));
+        v128.store(column + d * rowBytes, v128.and(real, LinearArray.gain(sine, elements, spacing)));
       }
     }
   }

@@ -4,7 +4,7 @@
 // mass, on the side of x's sign. The table is indexed by the upper half of x as a float, so its steps
 // shrink with the tail: all are under 0.005 deviations, out to 6.2.
 import { Lanes } from "../math/elementary";
-import { LANES, at, get, mulAdd4, set, store4 } from "../math/lanes";
+import { LANES, at, get, mulAdd4, set, store4, sum4 } from "../math/lanes";
 import { reserve } from "../memory";
 
 /** Upper halves of floats: a sign, an exponent, and seven bits that cut each octave into 128 steps. */
@@ -16,7 +16,7 @@ const NEGATIVE = 0x8000;
 export const OCTAVES_PER_DB: f32 = 0.33219281;
 
 /** The z that a standard normal exceeds with probability `tail` ≤ ½, to 4.5e-4 (Abramowitz and Stegun 26.2.23). */
-export function normalQuantile4(tail: v128): v128 {
+function normalQuantile4(tail: v128): v128 {
   const t = f32x4.sqrt(f32x4.mul(f32x4.splat(-2 * Mathf.LN2), Lanes.log2(tail)));
   const above = mulAdd4(mulAdd4(f32x4.splat(0.010328), t, f32x4.splat(0.802853)), t, f32x4.splat(2.515517));
   const cubic = mulAdd4(mulAdd4(f32x4.splat(0.001308), t, f32x4.splat(0.189269)), t, f32x4.splat(1.432788));
@@ -48,4 +48,29 @@ export class Shadowing {
     ratios = v128.load32_lane(at<f32>(table, i16x8.extract_lane_u(x, 5)), ratios, 2);
     return v128.load32_lane(at<f32>(table, i16x8.extract_lane_u(x, 7)), ratios, 3);
   }
+}
+
+/**
+ * The chance that a lone device is decoded at unit gain: the mean, over shadowing, of the share of the
+ * disc in range. `edgeMarginDb` is by how much the median SNR at the edge exceeds the threshold.
+ */
+export function loneSuccess(edgeMarginDb: f32, deviationDb: f32, pathLossExponent: f32): f32 {
+  const quantiles = 128;
+  const slope = f32x4.splat((2 * OCTAVES_PER_DB) / pathLossExponent);
+  let sum = f32x4.splat(0);
+  for (let i = 0; i < quantiles; i += LANES) {
+    const tail = f32x4.div(
+      f32x4.add(f32x4.splat(<f32>i), f32x4(0.5, 1.5, 2.5, 3.5)),
+      f32x4.splat(2 * <f32>quantiles),
+    );
+    for (let side: f32 = -1; side <= 1; side += 2) {
+      const marginDb = mulAdd4(
+        f32x4.splat(side * deviationDb),
+        normalQuantile4(tail),
+        f32x4.splat(edgeMarginDb),
+      );
+      sum = f32x4.add(sum, Lanes.exp2(f32x4.pmin(f32x4.mul(slope, marginDb), f32x4.splat(0))));
+    }
+  }
+  return sum4(sum) / (2 * <f32>quantiles);
 }

@@ -26,19 +26,23 @@ function deviceLayers({ angleDeg, distanceKm, servedSlot }: Devices): Layer[] {
   });
 }
 
-/** A map of the cell: each beam's power gain, with 1 at the rim, over the devices. Served devices are faint. */
-export function patternFigure(
+type Cell = Pick<Link, "radiusKm" | "elementSpacing" | "maxElements">;
+
+/** For each beam of a layout, its power gain towards every whole degree from 0 to 360. */
+export function beamGains(
   edgesDeg: number[],
-  {
-    radiusKm,
-    elementSpacing: spacing,
-    maxElements,
-  }: Pick<Link, "radiusKm" | "elementSpacing" | "maxElements">,
-  devices: Devices,
-): Figure {
-  const beams = edgesDeg.map((edge, i): Layer => {
+  { elementSpacing: spacing, maxElements }: Cell,
+): Float32Array[] {
+  return edgesDeg.map((edge, i) => {
     const widthDeg = edgesDeg.length === 1 ? 360 : (edgesDeg[i + 1] ?? edgesDeg[0] + 360) - edge;
-    const gains = arrayFactor(CIRCLE_DEG, { centreDeg: edge + widthDeg / 2, widthDeg, spacing, maxElements });
+    return arrayFactor(CIRCLE_DEG, { centreDeg: edge + widthDeg / 2, widthDeg, spacing, maxElements });
+  });
+}
+
+/** A map of the cell: each beam's power gain, with 1 at the rim, over the devices. Served devices are faint. */
+export function patternFigure(edgesDeg: number[], cell: Cell, devices: Devices): Figure {
+  const { radiusKm } = cell;
+  const beams = beamGains(edgesDeg, cell).map((gains, i): Layer => {
     const series = edgesDeg.length > LEGEND_BEAMS ? "Beams" : `Beam ${i}`;
     return { mark: "line", series, ...cartesian(CIRCLE_DEG, (k) => radiusKm * gains[k]) };
   });

@@ -75,13 +75,14 @@ export const receiverOverrideKey = key(
 
 export const plannerKeys = {
   gridPoints: whole(48, [2, 256], "Least number of directions on which an edge may lie"),
-  slack: real(0.5, [0.001, 100], "Load that a beam bears before collisions tell", "devices a preamble"),
+  slack: real(0.35, [0.001, 100], "Load that a beam bears before collisions tell", "devices a preamble"),
   noiseSlack: real(
     4,
     [0, 100],
     "More slack, times the chance that noise alone defeats an attempt",
     "devices a preamble",
   ),
+  minGain: real(0.045, [0, 10], "Share by which a plan must outscore the static layout"),
 };
 
 export type PlannerSettings = Record<keyof typeof plannerKeys, number>;

@@ -70,7 +70,11 @@ export class Radio {
   }
 
   /** A `Planner` for devices that spread over `preambles` preambles. */
-  planner(beams: number, preambles: number, { gridPoints, slack, noiseSlack }: PlannerSettings): number {
+  planner(
+    beams: number,
+    preambles: number,
+    { gridPoints, slack, noiseSlack, minGain }: PlannerSettings,
+  ): number {
     const { link, receiver } = this.settings;
     const { wasm } = this.engine;
     const marginDb = edgePowerDbm(link) - receiver.noiseDbm - receiver.sinrDb;
@@ -80,6 +84,6 @@ export class Radio {
     const failure = Math.max(0, 1 - wasm.loneSuccess(marginDb, deviationDb, link.pathLossExponent));
     // A multiple of the beams, so that they can be equal; at least twice, so that they need not be.
     const points = beams * Math.max(2, Math.ceil(gridPoints / beams));
-    return wasm.createPlanner(this.cell, beams, points, (slack + noiseSlack * failure) * preambles);
+    return wasm.createPlanner(this.cell, beams, points, (slack + noiseSlack * failure) * preambles, minGain);
   }
 }

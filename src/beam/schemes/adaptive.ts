@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { real } from "../../model/keys.ts";
+import { real, whole } from "../../model/keys.ts";
 import { plannerKeys } from "../../radio/keys.ts";
 import type { Episode } from "../episode.ts";
 import { schemeSchema, type Controller, type SchemeType, type Use } from "../scheme.ts";
@@ -7,6 +7,11 @@ import { schemeSchema, type Controller, type SchemeType, type Use } from "../sch
 const schema = schemeSchema("adaptive", "Edges planned from the backlog in each sector, with no training", {
   ...plannerKeys,
   replanShare: real(0.5, [0, 1], "Plan again once the backlog is down to this share of the last plan's"),
+  replanAttempts: whole(
+    400,
+    [1, 1e9],
+    "Also plan again after this many attempts, since a heavy load shifts before it halves",
+  ),
 });
 
 function controller(
@@ -16,11 +21,15 @@ function controller(
   const planner = episode.radio.planner(cell.beams, cell.preambles, scheme);
   let layout = 0;
   let planned = 0;
+  let attempts = 0;
   return () => {
-    if (episode.slot < traffic.arrivalSlots || episode.waiting <= scheme.replanShare * planned) {
+    const stale = episode.waiting <= scheme.replanShare * planned || attempts >= scheme.replanAttempts;
+    if (stale || episode.slot < traffic.arrivalSlots) {
       layout = episode.engine.wasm.planLayout(planner, episode.backlogAddress);
       planned = episode.waiting;
+      attempts = 0;
     }
+    attempts += episode.waiting;
     return layout;
   };
 }

@@ -1,0 +1,125 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { arrayFactor, createRandom } from "../../src/kernels/index.ts";
+import { equalEdges } from "../../src/radio/layout.ts";
+import { run } from "../../src/study/run.ts";
+import { type FeatureCase, type Rival, Unavailable } from "../case.ts";
+import { peerFile, runJson, runPython } from "../outside.ts";
+
+interface Cell {
+  devices: number;
+  beams: number;
+  sectors: number;
+  /** In one timed call. */
+  episodes: number;
+}
+
+const PAPER: Cell = { devices: 300, beams: 6, sectors: 6, episodes: 10_000 };
+
+function episodesOf({ devices, beams, sectors, episodes }: Cell, type = "static"): () => Promise<number> {
+  const traffic = { arrivalRate: devices, sectors };
+  const scenario = { model: "beam", replications: episodes, traffic, cell: { beams }, stopBacklog: 10 };
+  return () => run({ ...scenario, schemes: { only: { type } } }).then(() => episodes);
+}
+
+let folder: string | undefined;
+
+function compiledReference(): string {
+  const source = peerFile("beam_reference.cpp");
+  if (!folder) {
+    const made = mkdtempSync(join(tmpdir(), "rachlab-"));
+    process.on("exit", () => rmSync(made, { recursive: true }));
+    const { status } = spawnSync("g++", ["-O3", "-march=native", "-o", join(made, "beam"), source]);
+    if (status !== 0) throw new Unavailable("g++ could not build beam_reference.cpp");
+    folder = made;
+  }
+  return join(folder, "beam");
+}
+
+function plainCpp({ devices, beams, sectors, episodes }: Cell, target?: number): Rival {
+  const rates =
+    sectors === 1
+      ? [devices]
+      : [(20 * devices) / 21, ...Array<number>(sectors - 1).fill(devices / 21 / (sectors - 1))];
+  const count = Math.ceil(episodes / 4);
+  const options = [`episodes=${count}`, `rates=${rates.join()}`, `edges=${equalEdges(beams).join()}`];
+  return {
+    name: "plain C++",
+    target,
+    seconds: () => runJson<{ seconds: number }>(compiledReference(), options).seconds / count,
+  };
+}
+
+const batchedNumpy: Rival = {
+  name: "batched NumPy",
+  target: 14,
+  seconds: () => runPython<{ seconds: number }>("numpy", [peerFile("beam_numpy.py"), "2000"]).seconds / 2000,
+};
+
+const staticEpisodes: Rival = {
+  name: "static beams",
+  target: 1 / 2.5,
+  async seconds() {
+    const start = performance.now();
+    const episodes = await episodesOf(PAPER)();
+    return (performance.now() - start) / 1000 / episodes;
+  },
+};
+
+const otherSizes: [string, Partial<Cell>][] = [
+  ["3 beams", { beams: 3 }],
+  ["64 beams", { beams: 64, episodes: 2000 }],
+  ["10 devices", { devices: 10, episodes: 100_000 }],
+  ["10,000 devices", { devices: 10_000, episodes: 8 }],
+  ["1 sector", { sectors: 1 }],
+  ["8 sectors", { sectors: 8 }],
+];
+
+const ANGLES = 100_000;
+const arrayFactorScript = fileURLToPath(new URL("../peers/array_factor.py", import.meta.url));
+
+export const features: FeatureCase[] = [
+  {
+    name: "beam episodes",
+    unit: "episode",
+    setUp: async () => episodesOf(PAPER),
+    rivals: [batchedNumpy, plainCpp(PAPER, 9)],
+  },
+  {
+    name: "beam episodes, adaptive",
+    unit: "episode",
+    setUp: async () => episodesOf(PAPER, "adaptive"),
+    rivals: [staticEpisodes],
+  },
+  ...otherSizes.map(([name, changes]) => ({
+    name: `beam episodes, ${name}`,
+    unit: "episode",
+    setUp: async () => episodesOf({ ...PAPER, ...changes }),
+    rivals: [plainCpp({ ...PAPER, ...changes }, 2)],
+  })),
+  {
+    name: "arrayFactor, 100,000 angles",
+    unit: "call",
+    async setUp() {
+      const anglesDeg = createRandom({ seed: 1 })
+        .uniforms(ANGLES)
+        .map((u) => 360 * u - 180);
+      const out = new Float32Array(ANGLES);
+      const calls = 200;
+      return () => {
+        for (let i = 0; i < calls; i++) arrayFactor(anglesDeg, { centreDeg: 15, widthDeg: 30 }, out);
+        return calls;
+      };
+    },
+    rivals: [
+      {
+        name: "NumPy float32",
+        target: 2,
+        seconds: () => runPython<{ seconds: number }>("numpy", [arrayFactorScript, String(ANGLES)]).seconds,
+      },
+    ],
+  },
+];
