@@ -1,9 +1,9 @@
-// `npx tsx bench/playground.ts`: the playground's targets, in headless Chromium. Build first.
-import { readFileSync, readdirSync } from "node:fs";
+// `npx tsx bench/playground.ts [load] [drag] [engine] [size]`: the playground's targets, in headless Chromium. Build first.
+import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import { run } from "../src/study/run.ts";
-import { gzippedBytes, linkTo, settled, startPlayground } from "../test/support/browser.ts";
+import { gzippedBytes, isTfjs, linkTo, press, settled, startPlayground } from "../test/support/browser.ts";
 
 declare const seen: { firstMs: number; doneMs: number; tasksMs: number[]; dragsMs: number[] };
 
@@ -24,6 +24,7 @@ const WATCHER = `
     painted((now) => (since ? seen.dragsMs.push(now - since) : (seen.firstMs ||= now)));
   }).observe(document, { subtree: true, childList: true });`;
 
+const VIEWS = ["beam", "cran", "rach"];
 const ENGINE_CASES = [
   { model: "beam", replications: 10_000 },
   { model: "cran", replications: 4 },
@@ -41,9 +42,10 @@ function report(name: string, value: number, unit: string, most?: number): void 
 const playground = await startPlayground();
 
 async function open(fragment: string): Promise<{ page: Page; fetched: string[] }> {
-  const tab = await playground.visit(fragment, { script: WATCHER });
+  // A new window keeps the browser itself busy for a moment.
+  const tab = await playground.visit(fragment, { script: WATCHER, pauseMs: 1000 });
   await settled(tab.page);
-  await tab.page.waitForFunction(() => seen.doneMs > 0 || document.querySelector("[data-state=held]"));
+  await tab.page.waitForFunction(() => seen.doneMs > 0);
   return tab;
 }
 
@@ -74,62 +76,71 @@ async function dragEdge(page: Page): Promise<void> {
   await page.mouse.up();
 }
 
-const fetchedByViews: string[] = [];
-for (const view of ["beam", "cran", "rach"]) {
-  const loads: (typeof seen)[] = [];
-  for (let load = 0; load < 3; load++) {
-    const { page, fetched } = await open(`#view=${view}`);
-    loads.push(await page.evaluate(() => seen));
-    if (load === 2) {
-      await sleep(500);
-      await longestTask(`${view} run`, page, () =>
-        page.getByRole("button", { name: "Run", exact: true }).click(),
-      );
-      fetchedByViews.push(...fetched);
+async function load(): Promise<void> {
+  for (const view of VIEWS) {
+    const loads: (typeof seen)[] = [];
+    while (loads.length < 3) {
+      const { page } = await open(`#view=${view}`);
+      loads.push(await page.evaluate(() => seen));
+      if (loads.length === 3) await longestTask(`${view} run`, page, () => press(page, "Run"));
+      await page.context().close();
     }
-    await page.context().close();
+    report(`first result, ${view}, empty cache`, median(loads.map(({ firstMs }) => firstMs)), "ms", 1000);
+    report(`every scheme's result, ${view}`, median(loads.map(({ doneMs }) => doneMs)), "ms");
   }
-  report(`first result, ${view}, empty cache`, median(loads.map(({ firstMs }) => firstMs)), "ms", 1000);
-  report(`all schemes' results, ${view}`, median(loads.map(({ doneMs }) => doneMs)), "ms");
 }
 
-const { page } = await open("");
-await longestTask("drag", page, () => dragEdge(page));
-const dragsMs = await page.evaluate(() => seen.dragsMs);
-report(`drag to new delay, median of ${dragsMs.length}`, median(dragsMs), "ms", 100);
-report("drag to new delay, slowest", Math.max(...dragsMs), "ms", 100);
-await longestTask("DDQN training", page, () => page.getByRole("button", { name: "Train (fused)" }).click());
-await page.context().close();
-
-// With one core, the page runs the same jobs in the same order as `run`. The least of several runs is the warm speed.
-for (const scenario of ENGINE_CASES) {
-  const { page } = await playground.visit(linkTo(scenario), { cores: 1 });
-  await settled(page);
-  const [nodeS, chromiumS]: number[][] = [[], []];
-  for (let round = 0; round < 5; round++) {
-    await page.getByRole("button", { name: "Run", exact: true }).click();
-    chromiumS.push(Number(/in ([\d.]+) s/.exec((await settled(page)).message)![1]));
-    await sleep(500);
-    const start = performance.now();
-    await run(scenario);
-    nodeS.push((performance.now() - start) / 1000);
-  }
-  report(
-    `Chromium's time over Node's, ${scenario.model}`,
-    Math.min(...chromiumS) / Math.min(...nodeS),
-    "x",
-    1.25,
-  );
+async function drag(): Promise<void> {
+  const { page } = await open("");
+  await longestTask("drag", page, () => dragEdge(page));
+  const dragsMs = await page.evaluate(() => seen.dragsMs);
+  report(`drag to new delay, median of ${dragsMs.length}`, median(dragsMs), "ms", 100);
+  report("drag to new delay, slowest", Math.max(...dragsMs), "ms", 100);
+  await longestTask("DDQN training", page, () => press(page, "Train (fused)"));
   await page.context().close();
 }
-await playground.stop();
 
-const isTfjs = (name: string): boolean =>
-  /tfjs/.test(name) || readFileSync(`build/web/${name}`, "utf8").includes("BatchMatMul");
-const others = readdirSync("build/web").filter((name) => !name.startsWith(".") && !isTfjs(name));
-report("gzipped, fetched by the three models' views", gzippedBytes(fetchedByViews) / 1000, "kB", 350);
-report(
-  "gzipped, every file but tfjs",
-  gzippedBytes(others.map((name) => playground.address + name)) / 1000,
-  "kB",
-);
+/** With one core, the page runs the same jobs in the same order as `run`. The least of several runs is the warm speed. */
+async function engine(): Promise<void> {
+  for (const scenario of ENGINE_CASES) {
+    const { page } = await playground.visit(linkTo(scenario), { cores: 1 });
+    await settled(page);
+    const [nodeS, chromiumS]: number[][] = [[], []];
+    for (let round = 0; round < 5; round++) {
+      await press(page, "Run");
+      chromiumS.push(Number(/in ([\d.]+) s/.exec((await settled(page)).message)![1]));
+      await sleep(500);
+      const start = performance.now();
+      await run(scenario);
+      nodeS.push((performance.now() - start) / 1000);
+    }
+    report(
+      `Chromium's time over Node's, ${scenario.model}`,
+      Math.min(...chromiumS) / Math.min(...nodeS),
+      "x",
+      1.25,
+    );
+    await page.context().close();
+  }
+}
+
+async function size(): Promise<void> {
+  const fetched: string[] = [];
+  for (const view of VIEWS) {
+    const tab = await open(`#view=${view}`);
+    fetched.push(...tab.fetched);
+    await tab.page.context().close();
+  }
+  report("gzipped, fetched by the three models' views", gzippedBytes(fetched) / 1000, "kB", 350);
+  const others = readdirSync("build/web").filter((name) => !name.startsWith(".") && !isTfjs(name));
+  report(
+    "gzipped, with the file tools and the benchmark",
+    gzippedBytes(others.map((name) => playground.address + name)) / 1000,
+    "kB",
+  );
+}
+
+const named = process.argv.slice(2);
+for (const part of [load, drag, engine, size])
+  if (named.length === 0 || named.includes(part.name)) await part();
+await playground.stop();

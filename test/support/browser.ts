@@ -21,7 +21,10 @@ export async function startPlayground() {
   });
 
   /** A fresh tab, which records what it fetches and what goes wrong in it or in its workers. */
-  async function visit(fragment = "", { at = address, script = "", cores = 0, ...options } = {}) {
+  async function visit(
+    fragment = "",
+    { at = address, script = "", cores = 0, pauseMs = 0, ...options } = {},
+  ) {
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
     const page = await context.newPage();
     page.setDefaultTimeout(60_000);
@@ -34,6 +37,7 @@ export async function startPlayground() {
       await page.addInitScript(
         `Object.defineProperty(navigator, "hardwareConcurrency", { value: ${cores} })`,
       );
+    await page.waitForTimeout(pauseMs);
     await page.goto(at + fragment);
     return { page, problems, fetched };
   }
@@ -53,15 +57,18 @@ export async function settled(page) {
   return { state: await status.getAttribute("data-state"), message: await status.locator("p").textContent() };
 }
 
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
 /** Presses a button, and gives the path and the text of the file that it saves. */
 export async function saved(page, name) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name, exact: true }).click(),
-  ]);
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
   const path = await download.path();
   return { path, text: readFileSync(path, "utf8") };
 }
+
+/** Whether a file of the page is part of tfjs, whose code names its kernels. */
+export const isTfjs = (name) =>
+  name.includes("tfjs") || readFileSync(`build/web/${name}`, "latin1").includes("BatchMatMul");
 
 /** What these files of the page weigh, each once. */
 export function gzippedBytes(urls) {

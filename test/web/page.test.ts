@@ -9,7 +9,7 @@ import * as assert from "uvu/assert";
 import { resultCsv } from "../../src/report/csv.ts";
 import { run } from "../../src/study/run.ts";
 import { PAGE_LIMITS } from "../../src/web/limits.ts";
-import { browserTests, gzippedBytes, linkTo, saved, settled } from "../support/browser.ts";
+import { browserTests, gzippedBytes, linkTo, press, saved, settled } from "../support/browser.ts";
 
 const inBrowser = browserTests();
 const small = { model: "beam", replications: 20, schemes: { static: { type: "static" } } };
@@ -178,11 +178,11 @@ inBrowser(
     const { page } = await visit(linkTo({ ...small, replications: 1e8 }));
     assert.is((await settled(page)).state, "held");
     const runUntilProgress = async () => {
-      await page.getByRole("button", { name: "Run", exact: true }).click();
+      await press(page, "Run");
       await page.waitForFunction(() => document.querySelector("progress").value > 0);
     };
     await runUntilProgress();
-    await page.getByRole("button", { name: "Cancel" }).click();
+    await press(page, "Cancel");
     assert.is((await settled(page)).state, "stopped");
 
     await runUntilProgress();
@@ -192,6 +192,15 @@ inBrowser(
     assert.equal((await resultOf(page)).rows, (await run(small)).rows);
   },
 );
+
+inBrowser("a delay that belongs to an earlier scenario is marked as out of date", async (visit) => {
+  const { page } = await visit(linkTo({ ...small, replications: 1e8 }));
+  await page.locator(".headline:not(.stale)").waitFor();
+  await page.locator("summary", { hasText: "Traffic" }).click();
+  await type(page, "traffic.arrivalRate", "50000");
+  await page.getByText("is not drawn").waitFor();
+  assert.is(await page.locator(".headline.stale").count(), 1);
+});
 
 inBrowser("a link that only looks cheap is stopped", async (visit) => {
   const { page } = await visit(linkTo(small));

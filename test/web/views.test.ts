@@ -9,7 +9,7 @@ import * as assert from "uvu/assert";
 import { formatEstimate } from "../../src/report/format.ts";
 import { run } from "../../src/study/run.ts";
 import { parseLink } from "../../src/web/link.ts";
-import { browserTests, linkTo, saved, settled } from "../support/browser.ts";
+import { browserTests, isTfjs, linkTo, press, saved, settled } from "../support/browser.ts";
 
 const inBrowser = browserTests();
 const beam = { model: "beam", replications: 50, schemes: { static: { type: "static" } } };
@@ -21,15 +21,10 @@ const cran = {
   access: { arrivalRate: 150 },
 };
 const linked = (page) => parseLink(new URL(page.url()).hash).scenario;
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const rachlab = (...args) =>
   execFileSync(process.execPath, ["build/cli/rachlab.js", ...args], { stdio: "pipe" });
 
-const TFJS_FILES = readdirSync("build/web").filter(
-  (name) =>
-    /tfjs|tensorflow/.test(name) || readFileSync(`build/web/${name}`, "latin1").includes("BatchMatMul"),
-);
-const fetchedTfjs = (fetched) => fetched.some((url) => TFJS_FILES.includes(basename(url)));
+const fetchedTfjs = (fetched) => fetched.some((url) => /\.(js|wasm)$/.test(url) && isTfjs(basename(url)));
 
 inBrowser(
   "an edge is dragged and the hot spot keyed, and the delay is that of the new scenario",
@@ -162,7 +157,6 @@ inBrowser("your own sites, reports and power table give what the CLI gives", asy
 
 inBrowser("the benchmark times a kernel without tfjs, and can be cancelled", async (visit) => {
   const { page, fetched } = await visit("#view=benchmark");
-  await press(page, "Run the benchmark");
   assert.match(await page.locator("tbody td:last-child").first().textContent(), /^\d+\.\d ± \d/);
   await press(page, "Cancel");
   await page.getByText("Cancelled.").waitFor();

@@ -1,6 +1,5 @@
 // The drawing of a cell in one slot. It is styled by attributes, so that it stands alone as a file.
 import { formatValue } from "../../report/format.ts";
-import { PALETTE } from "../../report/draw.ts";
 import { svg } from "../dom.ts";
 import { RADIUS, arc, at, xy } from "./geometry.ts";
 import type { BeamScene, Layout } from "./scene.ts";
@@ -9,7 +8,8 @@ export const SERVED_COLOUR = "#00a676";
 export const HOT_COLOUR = "#f0642d";
 export const HOT_RADIUS = RADIUS + 30;
 
-const LOBE_COLOURS = [PALETTE[0], PALETTE[7], PALETTE[5]];
+const LOBE_COLOURS = ["#2b8fd6", "#8f7bea", "#4db8dc"];
+/** Neighbours differ, the last and the first included. */
 const lobeColour = (beam: number, beams: number): string =>
   LOBE_COLOURS[beam === beams - 1 && beam % 3 === 0 && beam > 0 ? 1 : beam % 3];
 
@@ -24,19 +24,17 @@ function grid({ radiusKm, sectors }: BeamScene): SVGElement {
     svg("circle", { r: RADIUS, fill: "currentColor", "fill-opacity": 0.025, "stroke-opacity": 0.25 }),
     svg("path", { d: rings.join("") + arc(0, 360, HOT_RADIUS), "stroke-opacity": 0.09 }),
     svg("path", { d: ticks.join(""), "stroke-opacity": 0.35 }),
-    ...[0.5, 1].map((share) =>
-      svg(
-        "text",
-        {
-          y: share * RADIUS - 7,
-          "text-anchor": "middle",
-          "font-size": 12,
-          fill: "currentColor",
-          stroke: "none",
-          opacity: 0.6,
-        },
-        `${formatValue(share * radiusKm)} km`,
-      ),
+    svg(
+      "text",
+      {
+        x: -RADIUS - 45,
+        y: RADIUS + 45,
+        "font-size": 13,
+        fill: "currentColor",
+        stroke: "none",
+        opacity: 0.65,
+      },
+      `Radius ${formatValue(radiusKm)} km`,
     ),
   );
 }

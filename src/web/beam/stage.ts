@@ -15,7 +15,7 @@ const VIEW_BOX = "-292 -292 584 584";
 
 const LEGEND = {
   waiting: "var(--ink)",
-  "served in this slot": SERVED_COLOUR,
+  "served now": SERVED_COLOUR,
   "served before": "var(--line-strong)",
   "hot spot": HOT_COLOUR,
 };

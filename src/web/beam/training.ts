@@ -15,7 +15,17 @@ export function createTraining(session: Session): HTMLElement {
   const gallery = createGallery();
   const roaming = html("input", { type: "checkbox", role: "switch", checked: true });
 
+  let awaited = false;
+
+  function show(figures: Figure[]): void {
+    gallery.show(figures);
+    if (awaited && figures.length > 0)
+      gallery.element.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    awaited &&= figures.length === 0;
+  }
+
   function train(learner: "fused" | "tfjs"): void {
+    awaited = true;
     const { ddqn } = session.schemes;
     const own: Tree =
       isTree(ddqn) && ddqn.type === "ddqn" && !ddqn.policy ? ddqn : { type: "ddqn", episodes: EPISODES };
@@ -32,8 +42,8 @@ export function createTraining(session: Session): HTMLElement {
     }
   }
 
-  session.on(["curves"], () => gallery.show(session.curves));
-  session.on(["result"], () => gallery.show(session.finished!.figures.filter(isTrainingFigure)));
+  session.on(["curves"], () => show(session.curves));
+  session.on(["result"], () => show(session.finished!.figures.filter(isTrainingFigure)));
   return html(
     "section",
     { class: "card training" },

@@ -7,6 +7,7 @@ import { tableOf } from "../results/table.ts";
 import type { BenchmarkTasks, SpeedReport } from "./report.ts";
 
 const HEADER = ["Kernel", "Size", "JS (µs)", "WASM (µs)", "Speed-up"];
+const TIMING = "Timing, about a second a kernel. Leave the machine otherwise idle…";
 const micro = (seconds: number): string =>
   (1e6 * seconds).toLocaleString("en", { maximumSignificantDigits: 3 });
 
@@ -46,7 +47,7 @@ export function createBenchmark(): HTMLElement {
         html("strong", {}, `${report.mean.toFixed(1)}×`),
         "as fast: the geometric mean at the papers' sizes",
       );
-    message.textContent = `Timing… ${Math.round(100 * report.share)}%`;
+    message.textContent = `${TIMING} ${Math.round(100 * report.share)}%`;
     outcome.hidden = save.disabled = false;
     card.show(report.figure);
   }
@@ -54,7 +55,7 @@ export function createBenchmark(): HTMLElement {
   function become(state: "running" | "done" | "stopped" | "failed", text: string): void {
     element.dataset.state = state;
     message.textContent = text;
-    action.textContent = state === "running" ? "Cancel" : "Run the benchmark";
+    action.textContent = state === "running" ? "Cancel" : "Run again";
   }
 
   function cancel(): void {
@@ -63,7 +64,7 @@ export function createBenchmark(): HTMLElement {
   }
 
   async function run(): Promise<void> {
-    become("running", "Timing…");
+    become("running", TIMING);
     try {
       const report = await lane.ask("measure", { allSizes: allSizes.checked }, { onNews: show });
       if (report) become("done", "Each side ran on one core, and gave the same answer.");
@@ -97,6 +98,6 @@ export function createBenchmark(): HTMLElement {
     ),
     outcome,
   );
-  become("stopped", "It takes about a second for each kernel. Leave the machine otherwise idle.");
+  void run();
   return element;
 }

@@ -79,7 +79,7 @@ export function drawNetwork({ sites, devices, truth }: MapScene, view: Projectio
   const size = Math.min(1, 14 / Math.sqrt(inSight.length));
   const clutter = truth && [
     marks(placesOf(truth.blockers), view, 2 * truth.blockerRadiusM * view.perM, "currentColor", 0.11),
-    marks(placesOf(truth.scatterers), view, 2.5 * size, SCATTERER_COLOUR, 0.55),
+    marks(placesOf(truth.scatterers), view, Math.min(4, 1.6 * view.perM), SCATTERER_COLOUR, 0.55),
   ];
   return [
     ...(clutter ?? []),
@@ -96,17 +96,21 @@ export function drawLinks(
   view: Projection,
 ): SVGElement[] {
   const [x, y] = view.xy(device);
-  const curves = device.links.map((link) => {
-    const siblings = device.links.filter(({ site }) => site === link.site);
-    const [toX, toY] = view.xy(sites[link.site]);
-    const bow =
-      ((siblings.indexOf(link) - (siblings.length - 1) / 2) * 11) / (Math.hypot(toX - x, toY - y) || 1);
-    const d = `M${x} ${y}Q${(x + toX) / 2 + bow * (toY - y)} ${(y + toY) / 2 - bow * (toX - x)} ${toX} ${toY}`;
-    const gain = link.gainDb === undefined ? "" : `, ${link.gainDb.toFixed(1)} dB`;
-    const title = svg("title", {}, `${sites[link.site].id}, sector ${link.sector}: ${link.kind}${gain}`);
-    const style = { fill: "none", "stroke-width": 2, "stroke-linecap": "round", ...LINK_STYLES[link.kind] };
-    return svg("path", { d, "data-link": link.kind, ...style }, title);
-  });
+  // The mistakes are few, and go on top.
+  const kinds = Object.keys(LINK_STYLES);
+  const curves = device.links
+    .toSorted((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind))
+    .map((link) => {
+      const siblings = device.links.filter(({ site }) => site === link.site);
+      const [toX, toY] = view.xy(sites[link.site]);
+      const bow =
+        ((siblings.indexOf(link) - (siblings.length - 1) / 2) * 11) / (Math.hypot(toX - x, toY - y) || 1);
+      const d = `M${x} ${y}Q${(x + toX) / 2 + bow * (toY - y)} ${(y + toY) / 2 - bow * (toX - x)} ${toX} ${toY}`;
+      const gain = link.gainDb === undefined ? "" : `, ${link.gainDb.toFixed(1)} dB`;
+      const title = svg("title", {}, `${sites[link.site].id}, sector ${link.sector}: ${link.kind}${gain}`);
+      const style = { fill: "none", "stroke-width": 2, "stroke-linecap": "round", ...LINK_STYLES[link.kind] };
+      return svg("path", { d, "data-link": link.kind, ...style }, title);
+    });
   const reached = device.links.map(({ site }) => sites[site]);
   return [
     ...curves,

@@ -3,12 +3,15 @@ import { InputError } from "../../base/errors.ts";
 import type { Points } from "../../cran/area.ts";
 import { siteCount } from "../../cran/derived.ts";
 import { type SimulatedFrame, simulateFrames } from "../../cran/frames.ts";
+import { outcomeOf } from "../../cran/metrics.ts";
 import { cran } from "../../cran/model.ts";
 import type { CranScenario } from "../../cran/scenario.ts";
 import { devicesAFrame } from "../../cran/size.ts";
 import { createRandom } from "../../kernels/random.ts";
 import { methods } from "../../links/methods.ts";
+import { labelLinks } from "../../links/truth.ts";
 import type { Tree } from "../../model/tree.ts";
+import type { Estimate } from "../../stats/moments.ts";
 import { createContext } from "../../study/work/perform.ts";
 import { Engine } from "../../wasm/engine.ts";
 import { PAGE_LIMITS } from "../limits.ts";
@@ -19,7 +22,7 @@ import { type MapScene, checkDrawable, drawnLinks } from "./links.ts";
 export async function cranScene(
   { scenario: given, shown }: { scenario: Tree; shown: string },
   { signal }: Watch<never>,
-): Promise<MapScene> {
+): Promise<MapScene & { shown: string; missRate?: Estimate }> {
   const point = await firstPoint<CranScenario>(given);
   const scheme = point.schemes[shown];
   const method = methods[scheme.type];
@@ -43,11 +46,15 @@ export async function cranScene(
     await context.tick(0);
   }
 
-  const { frame, strong, positions } = played;
+  const { frame, strong, positions, counts, steady } = played;
   const scores = await classifier.classify(frame);
   const threshold = method.threshold(scheme, network, frame);
   const called = Uint8Array.from(scores, (score) => Number(score >= threshold));
+  const { values } = outcomeOf(scenario, [counts], steady, [{ labels: labelLinks(frame, strong), scores }]);
+  const mean = values.missRate[0];
   return {
+    shown,
+    missRate: Number.isNaN(mean) ? undefined : { mean, low: null, high: null },
     sites,
     devices: drawnLinks(frame, called, strong).map((links, j) => ({
       id: String(j),

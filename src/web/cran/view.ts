@@ -7,7 +7,10 @@ import { createMap } from "./map.ts";
 import { createOwnData } from "./own-data.ts";
 
 function createStage(session: Session): HTMLElement {
-  const scenery = new Scenery("cranScene", (scene) => map.show(scene));
+  const scenery = new Scenery("cranScene", (scene) => {
+    map.show(scene);
+    scoreboard.preview(scene.shown, scene.missRate);
+  });
   const map = createMap(scenery.veil);
   const scoreboard = createScoreboard(session, "missRate", "lower");
   session.on(["edit"], () => void scenery.request({ scenario: session.scenario, shown: session.shown }));
@@ -28,7 +31,7 @@ export const cranView: View = {
   title: "Find the links that collisions hide",
   lead:
     "Many radio heads hear each device, but one that meets a collision cannot say who sent. " +
-    "A classifier infers those links from the other reports.",
+    "A classifier infers those links from the other reports. Your own files go in below.",
   opening: {
     model: "cran",
     replications: 3,

@@ -3,7 +3,7 @@ import { LIMITS } from "../../base/limits.ts";
 import { displayOf, formatEstimate, formatPoint } from "../../report/format.ts";
 import { PALETTE } from "../../report/draw.ts";
 import type { Estimate } from "../../stats/moments.ts";
-import { fill, html, set, uniqueId } from "../dom.ts";
+import { fill, html, uniqueId } from "../dom.ts";
 import type { Session } from "../session.ts";
 
 export interface Scoreboard {
@@ -25,7 +25,8 @@ export function createScoreboard(session: Session, metric: string, better: "lowe
     value: HTMLElement;
     line: HTMLElement;
   }[] = [];
-  let quick: { label: string; estimate: Estimate | undefined } | undefined;
+  const reason = html("p", { class: "note" });
+  let quick: { label: string; estimate: Estimate; fresh: boolean } | undefined;
 
   function lineOf(label: string, i: number): (typeof lines)[number] {
     const input = html("input", {
@@ -55,10 +56,10 @@ export function createScoreboard(session: Session, metric: string, better: "lowe
       fill(list, ...lines.map(({ line }) => line));
     }
     const { isCurrent, shown } = session;
-    const previewed =
-      isCurrent || session.status.is === "failed" ? undefined : quick?.estimate && quick.label;
+    if (isCurrent) quick = undefined;
+    const isFresh = (label: string): boolean => isCurrent || (label === quick?.label && quick.fresh);
     const estimateOf = (label: string): Estimate | undefined =>
-      label === previewed ? quick!.estimate : session.rowOf(label)?.metrics[metric];
+      label === quick?.label ? quick.estimate : session.rowOf(label)?.metrics[metric];
     const partsOf = (label: string): string[] =>
       estimateOf(label) ? formatEstimate(estimateOf(label), scale).split(/ (.*)/) : ["–"];
     const most = Math.max(...labels.map((label) => estimateOf(label)?.mean ?? 0)) || 1;
@@ -66,7 +67,7 @@ export function createScoreboard(session: Session, metric: string, better: "lowe
       input.checked = label === shown;
       bar.style.width = `${(100 * (estimateOf(label)?.mean ?? 0)) / most}%`;
       [value.textContent] = partsOf(label);
-      line.classList.toggle("stale", !isCurrent && label !== previewed);
+      line.classList.toggle("stale", !isFresh(label));
     }
     const [mean, interval] = partsOf(shown);
     const point = formatPoint(session.rowOf(shown)?.point ?? {});
@@ -76,15 +77,17 @@ export function createScoreboard(session: Session, metric: string, better: "lowe
       html("strong", {}, mean),
       html("span", {}, interval, " for ", html("b", {}, shown), point && ` at ${point}`),
     );
-    set(headline, { class: isCurrent || shown === previewed ? "headline" : "headline stale" });
+    headline.classList.toggle("stale", !isFresh(shown));
+    reason.textContent = estimateOf(shown)?.reason ? `No value: ${estimateOf(shown)!.reason}` : "";
   }
 
-  session.on(["edit", "result", "status"], sync);
+  session.on(["edit"], () => quick && (quick.fresh = false));
+  session.on(["edit", "result"], sync);
   sync();
   return {
-    element: html("div", { class: "scoreboard" }, heading, headline, list),
+    element: html("div", { class: "scoreboard" }, heading, headline, list, reason),
     preview(label, estimate) {
-      quick = { label, estimate };
+      quick = estimate && { label, estimate, fresh: true };
       sync();
     },
   };

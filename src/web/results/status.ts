@@ -2,8 +2,8 @@
 import { button, html, set } from "../dom.ts";
 import type { Session } from "../session.ts";
 
-function formatDuration(seconds: number): string {
-  if (seconds < 100) return `${seconds < 10 ? seconds.toFixed(seconds < 1 ? 2 : 1) : Math.round(seconds)} s`;
+function roughly(seconds: number): string {
+  if (seconds < 100) return `${Math.ceil(seconds)} s`;
   return seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
 }
 
@@ -12,9 +12,9 @@ function describe({ status, finished }: Session): string {
     case "running":
       return "Running…";
     case "done":
-      return `Simulated in ${formatDuration(finished!.elapsedMs / 1000)}, in this browser.`;
+      return `Simulated in ${(finished!.elapsedMs / 1000).toFixed(2)} s, in this browser.`;
     case "held":
-      return `This needs roughly ${formatDuration(status.ms / 1000)} of one core, so it waits for you to press Run.`;
+      return `This needs roughly ${roughly(status.ms / 1000)} of one core, so it waits for you to press Run.`;
     case "stopped":
       return `${status.why} Press Run to go to the end.`;
     case "failed":
@@ -33,7 +33,7 @@ export function createStatus(session: Session): HTMLElement {
     const progress = status.is === "running" ? status.progress : undefined;
     // A screen reader speaks the message whenever it is set.
     if (message.textContent !== describe(session)) message.textContent = describe(session);
-    left.textContent = progress?.remainingS ? `${formatDuration(Math.ceil(progress.remainingS))} left` : "";
+    left.textContent = progress?.remainingS ? `${roughly(progress.remainingS)} left` : "";
     meter.value = progress?.share ?? 0;
     action.textContent = status.is === "running" ? "Cancel" : "Run";
     set(action, { class: (status.is === "held" || status.is === "stopped") && "primary" });
