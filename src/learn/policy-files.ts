@@ -39,7 +39,7 @@ function parseModel(text: string, name: string): z.output<typeof modelFile> {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    throw new InputError(`${name}: is not JSON: ${(error as Error).message}`);
+    throw new InputError(`${name}: is not JSON: ${(error as Error).message.replace(/\p{Cc}/gu, " ")}`);
   }
   const parsed = modelFile.safeParse(json, { reportInput: true });
   if (parsed.success) return parsed.data;

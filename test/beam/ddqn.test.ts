@@ -135,6 +135,12 @@ test("what conflicts, does not fit or is too large is refused", async () => {
   await refused({ learner: "fused", network: { type: "custom", module: duelingNetwork } }, /needs "tfjs"/);
 });
 
+test("divergence names its scheme", () =>
+  assertRefused(
+    () => trained({ schemes: { wild: { ...quick, learningRate: 1000 } } }),
+    /^schemes.wild: .*diverged/,
+  ));
+
 test("training where nobody is reachable ends, and says that it was cut short", async () => {
   const { rows } = await trained({
     replications: 2,

@@ -32,6 +32,13 @@ function misfitOf(policy: Policy, { traffic }: Setting): string | undefined {
   return action < 0 ? faultOf(policy) : `action ${action} is not a layout: ${faults[action]}`;
 }
 
+/** For `catch`: names the scheme in a refusal from `learn/`, which knows no labels. */
+const naming =
+  (label: string) =>
+  (error: unknown): never => {
+    throw error instanceof InputError ? new InputError(error.message, `schemes.${label}`) : error;
+  };
+
 export const ddqnScheme: SchemeType<typeof ddqnSchema, Prepared> = {
   schema: ddqnSchema,
 
@@ -55,15 +62,16 @@ export const ddqnScheme: SchemeType<typeof ddqnSchema, Prepared> = {
     return { count: scheme.trainings, ms: episodes * (playMs + slots * updateMs) };
   },
 
-  prepare: async (use, index, context) => (await import("./training.ts")).trainPolicy(use, index, context),
+  prepare: async (use, index, context) =>
+    (await import("./training.ts")).trainPolicy(use, index, context).catch(naming(use.label)),
 
-  async controller(episode, { scheme, prepared, context }) {
+  async controller(episode, { label, scheme, prepared, context }) {
     const policy = scheme.policy ?? prepared.policy;
     // The module may register layer classes of its own, which this thread then needs.
     if (scheme.network.type === "custom") await context.load(scheme.network.module);
     const layouts = policy.actions.map((edgesDeg) => episode.radio.layout(edgesDeg));
     const shape = { inputs: policy.inputs, actions: layouts.length };
-    const predictor = await openPredictor(episode.engine, networkOf(policy), shape);
+    const predictor = await openPredictor(episode.engine, networkOf(policy), shape).catch(naming(label));
     const observe = observer(episode, policy.inputScale);
     return Object.assign(() => layouts[greedyAction(predictor, observe())], {
       dispose: () => predictor.dispose(),

@@ -12,10 +12,10 @@ export type BuildNetwork = (
   tools: Shape & { tf: Omit<typeof tf & typeof tfl, "default"> },
 ) => tfl.LayersModel;
 
-/** An error of tfjs, as a fault of the user's network. */
+/** The first sentence of an error of tfjs, as a fault of the user's network. */
 export function refusal(problem: string, error: unknown): InputError {
-  const [line] = String(error instanceof Error ? error.message : error).split("\n");
-  return new InputError(`${problem}: ${line.slice(0, 200)}`);
+  const [sentence] = String(error instanceof Error ? error.message : error).split(/\. |\p{Cc}/u);
+  return new InputError(`${problem}: ${sentence.slice(0, 200)}`);
 }
 
 /** Runs `make`, then `use` on its model. If either throws, the variables that `make` made are freed. */
