@@ -26,7 +26,7 @@ const burst = { traffic: { shape: "burst" } };
 const few = { devices: 5000 };
 
 // From an independent implementation, with 8 replications. The last printed digit is part of the text.
-const REFERENCE = [
+const REFERENCE: [string, object, object, string, string?][] = [
   ["5,000 uniform", {}, { traffic: { ...few, shape: "uniform" } }, "100", "25.4"],
   ["30,000 uniform", {}, { traffic: { shape: "uniform" } }, "100", "26.8"],
   ["5,000", {}, { traffic: few }, "100", "28.2"],

@@ -184,7 +184,7 @@ test("a question that cannot be answered is refused with the reason", async () =
     [{ max: 2.5 }, /traffic\.devices: is 2.5, but must be a whole number/],
     [{ max: 1e9 }, /traffic\.devices: is 1000000000/],
     [{ maxReplications: 5 }, /--max-replications is 5/],
-  ]) {
+  ] as const) {
     await assertRefused(() => capacity(oneTry, { ...half, ...change }), message);
   }
 });

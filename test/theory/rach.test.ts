@@ -115,7 +115,7 @@ test("activations follow Beta(3, 4), or are uniform", async () => {
   for (const [shape, periodS, cdf] of [
     ["beta", 10, beta],
     ["uniform", 60, (x) => x],
-  ]) {
+  ] as const) {
     const { x, y } = (await rowOf({}, { traffic: { shape, devices: 5000 } })).curves.activationsPerS;
     const binS = 2 * x[0];
     for (const bins of [20, 50, 90]) {
