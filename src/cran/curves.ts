@@ -3,8 +3,14 @@ import type { Figure, Layer } from "../model/figure.ts";
 import type { Row } from "../model/model.ts";
 
 const PROBABILITY = "access.probability";
-/** More ROC curves than this do not read on one figure. */
-const MOST_CURVES = 16;
+/** Across a sweep, colour marks the point and line style the scheme. More than these do not read on one figure. */
+const MOST_POINTS = 8;
+const STYLES = {
+  dashed: { dashed: true },
+  solid: {},
+  "solid with markers": { markers: true },
+  "dashed with markers": { dashed: true, markers: true },
+};
 
 /** "overhead 0.2, sectors 4", for the swept keys other than `except`. */
 function pointName({ point }: Row, except?: string): string {
@@ -17,8 +23,13 @@ function pointName({ point }: Row, except?: string): string {
 }
 
 /** The ROC of each row that has one, as detections (the paper's Fig. 6) and as misses. */
-export function rocFigures(rows: Row[], id: string, nameOf: (row: Row) => string): Figure[] {
-  const curves = rows.flatMap((row) => (row.curves?.roc ? [{ series: nameOf(row), ...row.curves.roc }] : []));
+export function rocFigures(
+  rows: Row[],
+  id: string,
+  styleOf: (row: Row) => { series: string },
+  key = "",
+): Figure[] {
+  const curves = rows.flatMap((row) => (row.curves?.roc ? [{ ...styleOf(row), ...row.curves.roc }] : []));
   if (curves.length === 0) return [];
   const x = { label: "False-alarm probability", log: true };
   const missed = (rate: number): number | null => (rate < 1 ? 1 - rate : null);
@@ -26,7 +37,7 @@ export function rocFigures(rows: Row[], id: string, nameOf: (row: Row) => string
     {
       id,
       title: "Strong links found",
-      caption: "Over all links of detected devices, measured ones included.",
+      caption: `Over all links of detected devices, measured ones included.${key}`,
       x,
       y: { label: "Detection probability" },
       layers: curves.map((curve) => ({ mark: "line", ...curve })),
@@ -34,7 +45,7 @@ export function rocFigures(rows: Row[], id: string, nameOf: (row: Row) => string
     {
       id: `${id}-misses`,
       title: "Strong links missed",
-      caption: "A curve ends where no link was missed.",
+      caption: `A curve ends where no link was missed.${key}`,
       x,
       y: { label: "Miss probability", log: true },
       layers: curves.map((curve) => ({ mark: "line", ...curve, y: curve.y.map(missed) })),
@@ -69,12 +80,19 @@ function detectionFigure(rows: Row[]): Figure {
   };
 }
 
+function rocAcrossSweep(rows: Row[]): Figure[] {
+  const schemes = [...new Set(rows.map(({ scheme }) => scheme))];
+  const styles = Object.entries(STYLES);
+  if (schemes.length > styles.length || rows.length > MOST_POINTS * schemes.length) return [];
+  const styleOf = (row: Row): { series: string } => ({
+    series: pointName(row),
+    ...styles[schemes.indexOf(row.scheme)][1],
+  });
+  const key = schemes.map((scheme, i) => `${scheme} is ${styles[i][0]}`).join("; ");
+  return rocFigures(rows, "roc-across-sweep", styleOf, ` Lines: ${key}.`);
+}
+
 export function sweepFigures(rows: Row[]): Figure[] {
-  const swept = rows[0]?.point ?? {};
-  return [
-    ...(PROBABILITY in swept ? [detectionFigure(rows)] : []),
-    ...(rows.length <= MOST_CURVES
-      ? rocFigures(rows, "roc-across-sweep", (row) => `${row.scheme}, ${pointName(row)}`)
-      : []),
-  ];
+  const sweepsProbability = rows.some(({ point }) => PROBABILITY in point);
+  return [...(sweepsProbability ? [detectionFigure(rows)] : []), ...rocAcrossSweep(rows)];
 }

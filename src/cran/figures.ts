@@ -98,7 +98,7 @@ export async function cranFigures(scenario: CranScenario, rows: Row[]): Promise<
   const count = Math.min(Math.round(devicesAFrame(scenario)), MOST_DEVICES);
   const devices = drawPoints(world.area, count, createRandom({ seed: scenario.seed, stream: "figure" }));
   return [
-    ...rocFigures(rows, "roc", ({ scheme }) => scheme),
+    ...rocFigures(rows, "roc", ({ scheme }) => ({ series: scheme })),
     networkMap(scenario, world, devices),
     await withEngine((engine) => gainFigure(engine, scenario, world, devices)),
   ];

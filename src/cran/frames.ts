@@ -22,6 +22,8 @@ export interface SimulatedFrame {
   warmup: boolean;
 }
 
+export type FrameKind = "window" | "warmup" | "scored";
+
 export function createStage(engine: Engine, scenario: CranScenario, replication: number): Stage {
   const world = createWorld(scenario, replication);
   const findLinks = createChannel(engine, scenario, world, relevantFloorDb(scenario));
@@ -31,16 +33,17 @@ export function createStage(engine: Engine, scenario: CranScenario, replication:
 /**
  * Frames from a steady queue. Each kind comes from a run of traffic of its own, so the scored frames are the same
  * however many go before them. "window" frames fill the windows that the warm-up leaves short.
+ * While the queue settles it yields undefined, which gives a run the chance to be cancelled.
  */
-export function* playFrames(
+export function* stepFrames(
   stage: Stage,
-  kind: "window" | "warmup" | "scored",
+  kind: FrameKind,
   count: number,
-): Generator<SimulatedFrame> {
+): Generator<SimulatedFrame | undefined> {
   if (count <= 0) return;
   const before = stage.engine.wasm.mark();
   const traffic = new Traffic(stage, kind);
-  const steady = traffic.settle();
+  const steady = yield* traffic.settle();
   for (let played = 0; played < count; played++) {
     const { block, devices, counts } = traffic.step();
     const { reports, strong, active } = block.report();
@@ -49,6 +52,11 @@ export function* playFrames(
     yield { frame, strong, positions, counts, steady, warmup: kind !== "scored" };
   }
   stage.engine.wasm.rewind(before);
+}
+
+/** As `stepFrames`, without the pauses. */
+export function* playFrames(stage: Stage, kind: FrameKind, count: number): Generator<SimulatedFrame> {
+  for (const played of stepFrames(stage, kind, count)) if (played) yield played;
 }
 
 /**

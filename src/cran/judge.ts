@@ -7,7 +7,7 @@ import { labelLinks } from "../links/truth.ts";
 import type { Context, Outcome } from "../model/model.ts";
 import type { Scored } from "../stats/roc.ts";
 import { type Engine, withEngine } from "../wasm/engine.ts";
-import { createStage, playFrames } from "./frames.ts";
+import { type FrameKind, type SimulatedFrame, createStage, stepFrames } from "./frames.ts";
 import { outcomeOf } from "./metrics.ts";
 import type { CranScenario } from "./scenario.ts";
 import type { Counts } from "./traffic.ts";
@@ -56,17 +56,24 @@ async function judge(
     }
   }
 
-  for (const { frame } of playFrames(stage, "window", windowFrames)) {
+  async function* framesOf(kind: FrameKind, count: number): AsyncGenerator<SimulatedFrame> {
+    for (const played of stepFrames(stage, kind, count)) {
+      if (played) yield played;
+      else await tick(0);
+    }
+  }
+
+  for await (const { frame } of framesOf("window", windowFrames)) {
     await inTurn((classifier, i) => shortfalls[i]-- > 0 && classifier.observe?.(frame));
   }
-  for (const { frame } of playFrames(stage, "warmup", scenario.warmupFrames)) {
+  for await (const { frame } of framesOf("warmup", scenario.warmupFrames)) {
     await inTurn((classifier) => classifier.observe?.(frame));
   }
 
   const scored = schemes.map((): Scored[] => []);
   const counts: Counts[] = [];
   let [steady, kept] = [true, 0];
-  for (const played of playFrames(stage, "scored", scenario.frames)) {
+  for await (const played of framesOf("scored", scenario.frames)) {
     const labels = labelLinks(played.frame, played.strong);
     kept += labels.positive.length * schemes.length;
     if (kept > SCORES_LIMIT) {

@@ -118,7 +118,7 @@ export const scenarioSchema = z.strictObject({
   schemes: schemesKey(methodOptions, {
     baseline: { type: "baseline" },
     centroid: { type: "centroid" },
-    belief: { type: "belief", strayRate: "auto" },
+    belief: { type: "belief" },
   }),
 });
 

@@ -116,10 +116,10 @@ export class Traffic {
   }
 
   /**
-   * Plays frames until the queue is steady, and says whether it became so. It looks after 4, 8, 16... frames,
+   * Plays frames, pausing after each, and returns whether the queue became steady. It looks after 4, 8, 16... frames,
    * and takes the queue as steady once its growth over the later half is within one deviation of Poisson noise.
    */
-  settle(): boolean {
+  *settle(): Generator<undefined, boolean> {
     const { access } = this.stage.scenario;
     if (access.activeDevices !== undefined) return true;
     const bestRate = predictedDetectionRate(access);
@@ -130,6 +130,7 @@ export class Traffic {
     for (let frame = 1, look = 4; frame <= access.settlingFrames; frame++) {
       const length = this.step().counts.waiting;
       lengths.push(length);
+      yield;
       if (length > runaway) return false;
       if (frame < Math.min(look, access.settlingFrames)) continue;
       const earlier = lengths[frame >> 1];

@@ -241,4 +241,18 @@ test("figures show the network, the gains, every ROC of a sweep, and eq. 10", as
   assert.is(across.layers.length, 4);
 });
 
+test("a run can be cancelled while its queue settles", async () => {
+  const stop = new Error("cancelled");
+  const shares = [];
+  const tick = async (share) => {
+    if (shares.push(share) === 3) throw stop;
+  };
+  const scenario = scenarioWith({ ...small, schemes: { baseline } });
+  assert.is(
+    await cran.simulate(scenario, { first: 0, count: 1 }, {}, { tick }).catch((error) => error),
+    stop,
+  );
+  assert.equal(shares, [0, 0, 0]);
+});
+
 test.run();

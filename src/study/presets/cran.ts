@@ -34,9 +34,16 @@ export const cranPresets: Record<string, Preset> = {
     },
   },
   "cran-fig6": {
-    description: "Its Fig. 6: the ROC of the baseline and of gradient descent, at four overheads (over a minute)",
+    description:
+      "Its Fig. 6: the ROC of the baseline and of gradient descent, at four overheads (over a minute)",
     scenario: {
-      ...paper, replications: 2, frames: 1, access, schemes: { baseline, gradient: { type: "gradient" },
+      ...paper,
+      replications: 2,
+      frames: 1,
+      access,
+      schemes: {
+        baseline,
+        gradient: { type: "gradient" },
         "gradient, two frames": { type: "gradient", window: 2 },
       },
       sweep: { "access.overhead": [0.1, 0.15, 0.2, 0.3] },
