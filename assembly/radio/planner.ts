@@ -1,15 +1,23 @@
 // Places beam edges from the backlog n per sector. Edges lie on a grid whose point 0, always an edge, is the
 // centre of the busiest sector. Sectors are counted from that one, so one table of spans serves them all.
 // A span scores Σ nⱼ uⱼ / (Σ nⱼ lⱼ + slack), and a layout the sum of its spans.
-import { LANES, at, get, load4, mulAdd4, padded, set, splat4, store4, sum4, within4 } from "../math/lanes";
+import { LANES, at, get, load4, padded, set, store4, within4 } from "../math/lanes";
 import { allocateArray, create } from "../memory";
 import { Cell, cellAntenna } from "./cell";
 import { Layout, createLayout } from "./layout";
-import { firstEqualSpan, spanAt, tabulateSpans } from "./spans";
+import { PAIR_BYTES, WHOLE, firstEqualSpan, spanAt, spanCount, tabulateSpans, tileBytes } from "./spans";
 
 /** Beams in all the layouts that a planner keeps. */
 const KEPT_BEAMS = 512;
 const IMPOSSIBLE: f32 = -1e30;
+
+function dotAdd(pair: v128, shares: usize, sum: v128): v128 {
+  return i32x4.add(sum, i32x4.dot_i16x8_s(pair, v128.load(shares)));
+}
+
+function scoreOf(useful: v128, heard: v128, slack: v128): v128 {
+  return f32x4.div(f32x4.convert_i32x4_s(useful), f32x4.add(f32x4.convert_i32x4_s(heard), slack));
+}
 
 
 @unmanaged
@@ -20,10 +28,10 @@ export class Planner {
   slack: f32;
   /** The share by which a plan must outscore equal beams with beam 0 centred on 0°. */
   minGain: f32;
-  /** From `tabulateSpans`, and an f32 for each span of the grid. */
+  /** From `tabulateSpans`, and an f32 for each span. */
   tiles: usize;
   scores: usize;
-  /** f32[sectors]: the backlog, from the busiest sector on. */
+  /** i16[sectors]: each sector's share of the backlog, in units of 1/WHOLE. */
   load: usize;
   /** f32[beams][stride]: the best total of that many spans, by the point at which they end. */
   best: usize;
@@ -39,8 +47,7 @@ export class Planner {
     const sectors = this.sectors;
     let busiest = 0;
     for (let j = 1; j < sectors; j++) if (get<i32>(backlog, j) > get<i32>(backlog, busiest)) busiest = j;
-    for (let j = 0; j < sectors; j++) set<f32>(this.load, j, <f32>get<i32>(backlog, (busiest + j) % sectors));
-    this.scoreSpans();
+    this.scoreSpans(backlog, busiest, 0, firstEqualSpan(this.points));
     this.addUpSpans();
     const centreDeg = (360.0 * busiest) / sectors;
     const planned = this.traceEdges(centreDeg);
@@ -53,20 +60,11 @@ export class Planner {
 
   /** The score of equal beams with beam 0 centred on `sector`. */
   private scoreEqualBeams(backlog: usize, sector: i32): f32 {
-    const sectors = this.sectors;
-    let tile = at<f32>(this.tiles, firstEqualSpan(this.points) * 2 * sectors);
-    let score = f32x4.splat(0);
-    for (let b = 0; b < this.beams; b += LANES) {
-      let useful = f32x4.splat(0);
-      let heard = f32x4.splat(this.slack);
-      for (let j = sector; j < sector + sectors; j++, tile += 2 * sizeof<v128>()) {
-        const n = f32x4.convert_i32x4_s(splat4(backlog, j < sectors ? j : j - sectors));
-        useful = mulAdd4(n, v128.load(tile), useful);
-        heard = mulAdd4(n, v128.load(tile, 16), heard);
-      }
-      score = f32x4.add(score, f32x4.div(useful, heard));
-    }
-    return sum4(score);
+    const first = firstEqualSpan(this.points);
+    this.scoreSpans(backlog, sector, first, spanCount(this.points, this.beams));
+    let score: f32 = 0;
+    for (let b = 0; b < this.beams; b++) score += get<f32>(this.scores, first + b);
+    return score;
   }
 
   private equalEdges(centreDeg: f64): void {
@@ -74,46 +72,50 @@ export class Planner {
       set<f64>(this.edgesDeg, b, centreDeg + ((<f64>b - 0.5) * 360) / this.beams);
   }
 
-  private scoreSpans(): void {
+  /** Scores spans `first` to before `end`, with sectors counted from `origin`. */
+  private scoreSpans(backlog: usize, origin: i32, first: i32, end: i32): void {
     const sectors = this.sectors;
     const load = this.load;
+    let devices = 0;
+    for (let j = 0; j < sectors; j++) devices += get<i32>(backlog, j);
+    const scale = WHOLE / <f32>max(devices, 1);
+    for (let j = 0, k = origin; j < sectors; j++, k = k + 1 < sectors ? k + 1 : 0) {
+      set<i16>(load, j, <i16>(scale * <f32>get<i32>(backlog, k)));
+    }
+
     const scores = this.scores;
-    const slack = f32x4.splat(this.slack);
-    const tileBytes = sectors * 2 * sizeof<v128>();
-    let tile = this.tiles;
+    const slack = f32x4.splat(this.slack * scale * WHOLE);
+    const bytes = tileBytes(sectors);
     // Two tiles at a time share the loads of the backlog.
     for (
-      let span = 0, spans = firstEqualSpan(this.points);
-      span < spans;
-      span += 2 * LANES, tile += tileBytes
+      let span = first, tile = this.tiles + (first / LANES) * bytes;
+      span < end;
+      span += 2 * LANES, tile += bytes
     ) {
-      let useful = f32x4.splat(0);
-      let heard = slack;
+      let useful = i32x4.splat(0);
+      let heard = useful;
       let nextUseful = useful;
-      let nextHeard = slack;
-      for (let j = 0; j < sectors; j++, tile += 2 * sizeof<v128>()) {
-        const n = splat4(load, j);
-        useful = mulAdd4(n, v128.load(tile), useful);
-        heard = mulAdd4(n, v128.load(tile, 16), heard);
-        nextUseful = mulAdd4(n, v128.load(tile + tileBytes), nextUseful);
-        nextHeard = mulAdd4(n, v128.load(tile + tileBytes, 16), nextHeard);
+      let nextHeard = useful;
+      for (let pair = load, last = tile + bytes; tile < last; pair += 4, tile += PAIR_BYTES) {
+        const n = v128.load32_splat(pair);
+        useful = dotAdd(n, tile, useful);
+        heard = dotAdd(n, tile + 16, heard);
+        nextUseful = dotAdd(n, tile + bytes, nextUseful);
+        nextHeard = dotAdd(n, tile + bytes + 16, nextHeard);
       }
-      store4(scores, span, f32x4.div(useful, heard));
-      store4(scores, span + LANES, f32x4.div(nextUseful, nextHeard));
-    }
-    // A span cannot end at or before its start.
-    for (let start = 0; start < this.points; start++) {
-      const span = spanAt(start, start + 1) & -LANES;
-      store4(
-        scores,
-        span,
-        v128.bitselect(f32x4.splat(IMPOSSIBLE), load4(scores, span), within4(0, start & 3)),
-      );
+      store4(scores, span, scoreOf(useful, heard, slack));
+      store4(scores, span + LANES, scoreOf(nextUseful, nextHeard, slack));
     }
   }
 
   /** Fills `best`, by dynamic programming over the number of spans. Lanes are ends. */
   private addUpSpans(): void {
+    const grid = this.scores;
+    // A span cannot end at or before its start.
+    for (let start = 0; start < this.points; start++) {
+      const span = spanAt(start, start + 1) & -LANES;
+      store4(grid, span, v128.bitselect(f32x4.splat(IMPOSSIBLE), load4(grid, span), within4(0, start & 3)));
+    }
     for (let spans = 1; spans < this.beams; spans++) {
       const before = at<f32>(this.best, (spans - 1) * this.stride);
       const firstStart = (spans - 1) & -LANES;
@@ -178,8 +180,8 @@ export function createPlanner(cell: usize, beams: i32, points: i32, slack: f32, 
   planner.slack = slack;
   planner.minGain = minGain;
   planner.tiles = tabulateSpans(changetype<Cell>(cell), beams, points);
-  planner.scores = allocateArray<f32>(firstEqualSpan(points));
-  planner.load = allocateArray<f32>(planner.sectors);
+  planner.scores = allocateArray<f32>(spanCount(points, beams));
+  planner.load = allocateArray<i16>(planner.sectors);
   planner.stride = padded(points + LANES);
   planner.best = allocateArray<f32>(beams, planner.stride);
   for (let i = 1; i < beams * planner.stride; i++) set<f32>(planner.best, i, IMPOSSIBLE);

@@ -3,8 +3,8 @@
 // For a span and a sector j, lⱼ is the mean over the sector of g^(2/α), g being the beam's power gain: in proportion,
 // the devices there that can drown a signal. uⱼ is the same mean, counting zero outside the span.
 //
-// A tile holds four spans as f32[sector][u, l][lane]. First come the spans between points of the grid, four ends
-// from one start to a tile; then those of equal beams, beam 0 centred on sector 0.
+// A tile holds four spans as i16[pair of sectors][u, l][lane][sector of the pair], in units of 1/WHOLE, ready for
+// dot products. First come the spans of the grid, four ends from one start to a tile; then those of equal beams, beam 0 centred on sector 0.
 import { Lanes } from "../math/elementary";
 import { LANES, at, get, load4, padded, set, store4 } from "../math/lanes";
 import { allocateArray, mark, rewind } from "../memory";
@@ -13,6 +13,16 @@ import { Cell } from "./cell";
 
 /** Samples of a pattern over half a turn, which is its period. */
 const SAMPLES = 1024;
+export const WHOLE: f32 = 32767;
+export const PAIR_BYTES = 32;
+
+export function tileBytes(sectors: i32): i32 {
+  return ((sectors + 1) >> 1) * PAIR_BYTES;
+}
+
+function setShare(entry: usize, share: f64): void {
+  store<i16>(entry, <i16>nearest(min(share, 1) * WHOLE));
+}
 
 /** Where a span's lane lies among all. Ends 1-4 have a tile for each of starts 0-3, ends 5-8 for starts 0-7, and so on. */
 export function spanAt(start: i32, end: i32): i32 {
@@ -23,6 +33,11 @@ export function spanAt(start: i32, end: i32): i32 {
 /** The lanes of the grid, which fill an even number of tiles. */
 export function firstEqualSpan(points: i32): i32 {
   return spanAt(0, padded(points) + 1);
+}
+
+/** With the lanes of the equal beams, which do too. */
+export function spanCount(points: i32, beams: i32): i32 {
+  return firstEqualSpan(points) + ((beams + 7) & -8);
 }
 
 /** Writes f32[SAMPLES + 1]: the integral of g^(2/α) from a beam's centre to each sample. */
@@ -49,8 +64,8 @@ function integralTo(integral: usize, turns: f64): f64 {
 }
 
 function tabulateSpan(tiles: usize, span: i32, integral: usize, sectors: i32, centre: f64, width: f64): void {
-  let entry = at<f32>(tiles, (span & -LANES) * 2 * sectors + (span & 3));
-  for (let j = 0; j < sectors; j++, entry += 2 * sizeof<v128>()) {
+  const lane = tiles + (span >> 2) * tileBytes(sectors) + (span & 3) * 4;
+  for (let j = 0; j < sectors; j++) {
     // From the beam's centre, and within half a turn of it. A sector that lies across the back comes round again.
     let from = (<f64>j - 0.5) / sectors - centre;
     from -= floor(from + 0.5);
@@ -61,14 +76,15 @@ function tabulateSpan(tiles: usize, span: i32, integral: usize, sectors: i32, ce
       const high = min(to - turn, width / 2);
       if (high > low) inside += integralTo(integral, high) - integralTo(integral, low);
     }
-    set<f32>(entry, 0, <f32>(inside * sectors));
-    set<f32>(entry, LANES, <f32>((integralTo(integral, to) - integralTo(integral, from)) * sectors));
+    const entry = lane + (j >> 1) * PAIR_BYTES + (j & 1) * 2;
+    setShare(entry, inside * sectors);
+    setShare(entry + 16, (integralTo(integral, to) - integralTo(integral, from)) * sectors);
   }
 }
 
 /** The tiles for a grid of `points`, which is a multiple of `beams`. Lanes that are no span hold zeros. */
 export function tabulateSpans(cell: Cell, beams: i32, points: i32): usize {
-  const tiles = allocateArray<f32>(firstEqualSpan(points) + padded(beams), 2 * cell.sectors);
+  const tiles = allocateArray<u8>(spanCount(points, beams) / LANES, tileBytes(cell.sectors));
   const scratch = mark();
   const integral = allocateArray<f32>(SAMPLES + 1);
   for (let steps = 1, integrated = 0; steps <= points; steps++) {
