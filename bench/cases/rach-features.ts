@@ -22,13 +22,13 @@ async function simulate(scheme: object, traffic: { devices: number }, replicatio
 }
 
 /** The difference between a long run and a short one leaves out the reference's start-up and warm-up. */
-function reference(options: object, target?: number): Rival {
-  function secondsFor(runs: number): number {
+function reference(options: object, target: number, runs = 16): Rival {
+  function secondsFor(count: number): number {
     const start = performance.now();
-    runJson(process.execPath, [peerFile("rach_reference.mjs"), JSON.stringify({ ...options, runs })]);
+    runJson(process.execPath, [peerFile("rach_reference.mjs"), JSON.stringify({ ...options, runs: count })]);
     return (performance.now() - start) / 1000;
   }
-  return { name: "the JS reference", target, seconds: () => (secondsFor(20) - secondsFor(4)) / 16 };
+  return { name: "the JS reference", target, seconds: () => (secondsFor(runs + 4) - secondsFor(4)) / runs };
 }
 
 function againstReference(
@@ -68,7 +68,7 @@ export const features: FeatureCase[] = [
       reference(theirs, name === "plain" ? 8 : 2),
     ),
   ),
-  againstReference("10 devices", {}, { devices: 10 }, reference({ devices: 10 }, 2)),
+  againstReference("10 devices", {}, { devices: 10 }, reference({ devices: 10 }, 2, 500)),
   againstReference(
     "3,000 devices in 2 minutes",
     {},
