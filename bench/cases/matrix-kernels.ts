@@ -38,9 +38,15 @@ const productCases = products.map(([size, rows, depth, columns]): KernelCase<Flo
       async loadTfjs() {
         const tf = await import("@tensorflow/tfjs-core");
         await (await import("../../src/learn/tfjs/backend.ts")).useWasmBackend();
-        const product = (): Float32Array =>
-          tf.matMul(tf.tensor2d(a, [rows, depth]), tf.tensor2d(b, [depth, columns])).dataSync<"float32">();
-        return () => tf.tidy(product);
+        return () => {
+          // `tidy` walks whatever it returns, entry by entry, so the values are read outside it.
+          const product = tf.tidy(() =>
+            tf.matMul(tf.tensor2d(a, [rows, depth]), tf.tensor2d(b, [depth, columns])),
+          );
+          const values = product.dataSync<"float32">();
+          product.dispose();
+          return values;
+        };
       },
       agree: (ours, theirs) => within(ours, theirs, depth * 1e-6),
     };
