@@ -1,6 +1,6 @@
 import { Lanes } from "../math/elementary";
 import { LANES, load4, store4 } from "../math/lanes";
-import { allocateArray, create } from "../memory";
+import { create, reserve } from "../memory";
 
 /** The base station's array, and the directions in which devices can lie. Devices hold an index into these. */
 @unmanaged
@@ -20,9 +20,9 @@ export function createAntenna(anglesDeg: usize, directions: i32, spacing: f32, m
   antenna.spacing = spacing;
   antenna.maxElements = maxElements;
   antenna.directions = directions;
-  antenna.turns = allocateArray<f32>(directions);
-  antenna.sines = allocateArray<f32>(directions);
-  antenna.cosines = allocateArray<f32>(directions);
+  antenna.turns = reserve(<f64>directions * 4);
+  antenna.sines = reserve(<f64>directions * 4);
+  antenna.cosines = reserve(<f64>directions * 4);
   for (let i = 0; i < directions; i += LANES) {
     const turns = f32x4.div(load4(anglesDeg, i), f32x4.splat(360));
     store4(antenna.turns, i, turns);

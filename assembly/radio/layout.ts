@@ -1,6 +1,6 @@
 import { Lanes } from "../math/elementary";
 import { LANES, at, get, load4, padded, set, splat4, store4, within4 } from "../math/lanes";
-import { allocateArray, create, mark, reserve, rewind } from "../memory";
+import { create, mark, reserve, rewind } from "../memory";
 import { Antenna } from "./antenna";
 import { LinearArray, elementsForWidth } from "./array-factor";
 
@@ -140,11 +140,11 @@ export function createLayout(antenna: usize, beams: i32): usize {
   const layout = create<Layout>();
   layout.antenna = changetype<Antenna>(antenna);
   layout.beams = beams;
-  layout.edgesDeg = allocateArray<f64>(beams);
-  layout.starts = allocateArray<f32>(beams);
-  layout.centreSines = allocateArray<f32>(beams);
-  layout.centreCosines = allocateArray<f32>(beams);
-  layout.elements = allocateArray<f32>(beams);
+  layout.edgesDeg = reserve(<f64>beams * 8);
+  layout.starts = reserve(<f64>beams * 4);
+  layout.centreSines = reserve(<f64>beams * 4);
+  layout.centreCosines = reserve(<f64>beams * 4);
+  layout.elements = reserve(<f64>beams * 4);
   set<f64>(layout.edgesDeg, 0, NaN);
   const directions = <f64>layout.antenna.directions;
   // Aligned, so that no row of two vectors straddles cache lines.
