@@ -126,6 +126,14 @@ inBrowser("a fault shows beside its field, and an edit goes into the result and 
   assert.equal((await resultOf(page)).rows, (await run(edited)).rows);
 });
 
+inBrowser("the page follows a dark system, and can be switched to light", async (visit) => {
+  const { page } = await visit(linkTo(small), { colorScheme: "dark" });
+  const red = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
+  assert.ok((await red()) < 50);
+  await press(page, "Switch between light and dark");
+  assert.ok((await red()) > 200);
+});
+
 inBrowser("a link runs no code, and its text stays text", async (visit) => {
   const module = "data:text/javascript,console.error('ran')";
   const { page } = await visit(linkTo({ ...small, schemes: { own: { type: "custom", module } } }));

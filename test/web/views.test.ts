@@ -142,7 +142,19 @@ inBrowser("your own sites, reports and power table give what the CLI gives", asy
     await press(page, "Classify");
     assert.is((await saved(page, "Download links.csv")).text, readFileSync(file("links.csv"), "utf8"));
 
-    await give("Power table", file("power.csv.gz"));
+    writeFileSync(file("cut.csv.gz"), readFileSync(file("power.csv.gz")).subarray(0, 100));
+    await give("Power table", file("cut.csv.gz"));
+    await press(page, "Fill");
+    await page.getByText("cut.csv.gz: cannot be read as a whole gzip file").waitFor();
+    const dataTransfer = await page.evaluateHandle(
+      (bytes) => {
+        const dropped = new DataTransfer();
+        dropped.items.add(new File([new Uint8Array(bytes)], "power.csv.gz"));
+        return dropped;
+      },
+      [...readFileSync(file("power.csv.gz"))],
+    );
+    await page.locator(".drop", { hasText: "Power table" }).dispatchEvent("drop", { dataTransfer });
     await press(page, "Fill");
     assert.is((await saved(page, "Download completed.csv")).text, readFileSync(file("filled.csv"), "utf8"));
 

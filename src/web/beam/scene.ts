@@ -1,9 +1,9 @@
 // One episode of one scheme, recorded for drawing. This runs in a worker.
 import { InputError } from "../../base/errors.ts";
 import { type Devices, Episode } from "../../beam/episode.ts";
+import { beamGains } from "../../beam/patterns.ts";
 import { type BeamScenario, useOf } from "../../beam/scenario.ts";
 import { meanDevices } from "../../beam/setting.ts";
-import { arrayFactor } from "../../kernels/radio.ts";
 import { inForce, parsePoint } from "../../model/parse.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { Estimate } from "../../stats/moments.ts";
@@ -45,17 +45,6 @@ interface Request {
 
 /** About 10 ms of work. */
 const PREVIEW_ATTEMPTS = 1e6;
-const DEGREES = Float32Array.from({ length: 360 }, (_, degree) => degree);
-
-function beamGains(
-  edgesDeg: number[],
-  { elementSpacing: spacing, maxElements }: BeamScenario["cell"],
-): Float32Array[] {
-  return edgesDeg.map((edge, i) => {
-    const widthDeg = edgesDeg.length === 1 ? 360 : (edgesDeg[i + 1] ?? edgesDeg[0] + 360) - edge;
-    return arrayFactor(DEGREES, { centreDeg: edge + widthDeg / 2, widthDeg, spacing, maxElements });
-  });
-}
 
 /** The scenario with the shown scheme alone, and with a policy in place of its training. */
 async function narrowed({ scenario, shown, policy: files }: Request): Promise<BeamScenario> {

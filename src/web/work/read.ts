@@ -1,12 +1,20 @@
+import { InputError } from "../../base/errors.ts";
 import { decodeText, joinText } from "../../tables/decode.ts";
 
 /** A dropped file, plain or `.gz`, as pieces of text. */
-export function piecesOf(file: File): AsyncGenerator<string> {
-  const bytes = file.stream();
-  return decodeText(
-    file.name.endsWith(".gz") ? bytes.pipeThrough(new DecompressionStream("gzip")) : bytes,
-    file.name,
-  );
+export async function* piecesOf(file: File): AsyncGenerator<string> {
+  const packed = /\.gz$/i.test(file.name);
+  try {
+    yield* decodeText(
+      packed ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream(),
+      file.name,
+    );
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(
+      `${file.name}: cannot be read${packed ? " as a whole gzip file" : ""}; choose it again`,
+    );
+  }
 }
 
 export function textOf(file: File, limit: number): Promise<string> {
