@@ -1,5 +1,5 @@
 // A link classifier of your own: an unknown link is likelier the nearer its site is to the site that heard
-// the device best. Use it in a scenario as { type: custom, module: ./nearest-site.mjs, threshold: -35 }.
+// the device best. Use it in a scenario as { type: custom, module: ./nearest-site.mjs, threshold: -45 }.
 
 /** @type {import("rachlab").CustomClassifier} */
 export default function nearestSite({ network, reports, measured, unknown }) {

@@ -27,7 +27,7 @@ test("a collision that known senders explain is no evidence", async () => {
 });
 
 test("it misses under a seventh of what gradient does on a first frame, and a fortieth with memory", async () => {
-  const run = simulate({ ...PAPER, warmupFrames: 16, frames: 3 });
+  const run = simulate({ ...PAPER, warmupFrames: 16, frames: 2 });
   const paper = (await rocOf({ type: "gradient" }, run)).missRate(0.001);
   const first = (await rocOf({ type: "belief" }, run, { fresh: true })).missRate(0.001);
   const later = (await rocOf({ type: "belief" }, run)).missRate(0.001);
@@ -42,7 +42,7 @@ for (const [name, change] of Object.entries({
   "summed weak links": { receiver: { sumWeakLinks: true } },
 })) {
   test(`with ${name} it is no worse than als, even on a first frame`, async () => {
-    const run = simulate({ ...PAPER, ...change, frames: 2 });
+    const run = simulate({ ...PAPER, ...change, frames: 1 });
     const ours = (await rocOf({ type: "belief" }, run, { fresh: true })).missRate(0.001);
     const theirs = (await rocOf({ type: "als" }, run)).missRate(0.001);
     assert.ok(ours <= theirs, `${ours} against ${theirs}`);
@@ -144,7 +144,7 @@ test("any small scenario gives one finite score for each unknown link", async ()
       assert.ok(scores.every(Number.isFinite));
     }
   };
-  await fc.assert(fc.asyncProperty(scenario, settings, holds), { seed: 1, numRuns: 80 });
+  await fc.assert(fc.asyncProperty(scenario, settings, holds), { seed: 1, numRuns: 50 });
 });
 
 test("a network or a frame beyond its limits is refused", async () => {

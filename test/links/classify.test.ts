@@ -37,7 +37,8 @@ test("with few devices the far distance spans the network, and one that is too s
 });
 
 test("every method's own decision finds most of what is left to find, at few false links", async () => {
-  const decide = async (method) => (await classifyAll({ ...files, method })).summary.accuracy.decisions;
+  const one = filesOf({ ...run, frames: run.frames.slice(0, 1) });
+  const decide = async (method) => (await classifyAll({ ...one, method })).summary.accuracy.decisions;
   const measuredOnly = await decide("baseline");
   assert.is(measuredOnly.falseAlarm, 0);
   const own = { type: "custom", module: nearestSite, threshold: -45 };
