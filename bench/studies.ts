@@ -1,5 +1,5 @@
-// `npx tsx bench/studies.ts [scaling|overhead] [model] [--seconds 20]`: the targets for sweeps. It needs the
-// package built and two idle cores.
+// `npx tsx bench/studies.ts [scaling|overhead] [model] [--seconds 20] [--points 10000]`: the targets for sweeps.
+// It needs the package built and two idle cores.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -41,7 +41,7 @@ const cases = {
 
 const { values, positionals: filters } = parseArgs({
   allowPositionals: true,
-  options: { seconds: { type: "string", default: "20" } },
+  options: { seconds: { type: "string", default: "20" }, points: { type: "string", default: "10000" } },
 });
 const folder = mkdtempSync(join(tmpdir(), "rachlab-bench-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -77,26 +77,28 @@ async function cpuSeconds(scenario: Record<string, unknown>, out?: string): Prom
   return (user + system) / 1e6;
 }
 
-/** Overhead is all that 10,000 points take beyond the same replications at one point, the middle of the sweep. */
+/** Overhead is all that the points take beyond the same replications at one point, the middle of the sweep. */
 async function overhead(
   model: string,
   { tiny, axis }: { tiny: { replications: number }; axis: Record<string, number[]> },
 ): Promise<string> {
   const [[key, swept]] = Object.entries(axis);
+  const seeds = range(Math.ceil(Number(values.points) / swept.length), 1);
+  const points = seeds.length * swept.length;
   const work = await cpuSeconds({
     model,
     ...tiny,
-    replications: 10_000 * tiny.replications,
+    replications: points * tiny.replications,
     sweep: { [key]: [swept[50]] },
   });
-  const sweep = { model, ...tiny, sweep: { seed: range(100, 1), ...axis } };
+  const sweep = { model, ...tiny, sweep: { seed: seeds, ...axis } };
   const shares = [
     1 - work / (await cpuSeconds(sweep)),
     1 - work / (await cpuSeconds(sweep, join(folder, model))),
   ];
   const [plain, saved] = shares.map((share) => `${Math.round(100 * share)}%`);
   const verdict = `target under ${100 * OVERHEAD_TARGET}%: ${Math.max(...shares) < OVERHEAD_TARGET ? "met" : "MISSED"}`;
-  return `runs of ${(work / 10).toFixed(2)} ms, ${plain}, with --out ${saved} (${verdict})`;
+  return `runs of ${((1000 * work) / points).toFixed(2)} ms, ${plain}, with --out ${saved} (${verdict})`;
 }
 
 for (const [model, sizes] of Object.entries(cases)) {
