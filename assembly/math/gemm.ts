@@ -133,7 +133,7 @@ export function gemm(
   );
 }
 
-/** The upper triangle of XᵀX for X[count x size], added to `out` if `add`. Entries below the diagonal are arbitrary. */
+/** The upper triangle of XᵀX for X[count x size], added to `out` if `add`. Below its 4 x 4 diagonal blocks it is arbitrary. */
 export function upperGram(
   out: usize,
   outStride: i32,

@@ -2,7 +2,8 @@
 // With gaps, R is dense but RX = YX − Θ(XᵀX) + (ΘXᵀ on the gaps) X, which needs no dense matrix of cells.
 import { gemm, upperGram } from "../../math/gemm";
 import { LANES, at, get, load4, mulAdd4, set, store4 } from "../../math/lanes";
-import { addRows, dot, dotRows } from "../../math/rows";
+import { addRows, dot, dotRows, scaleInto } from "../../math/rows";
+import { transpose } from "../../math/transpose";
 import { allocate, mark, reserve, rewind } from "../../memory";
 import { Factorisation, Side } from "./factorisation";
 
@@ -39,13 +40,12 @@ function pullWithGaps(f: Factorisation, side: Side, other: Side): f64 {
   const width = f.width;
   const gram = allocate(4.0 * f.rank * width);
   upperGram(gram, width, other.factors, width, other.lines, f.rank, false);
-  for (let i = 0; i < f.rank; i++) {
-    for (let j = i; j < f.rank; j++) {
-      const negated = -get<f32>(gram, i * width + j);
-      set<f32>(gram, i * width + j, negated);
-      set<f32>(gram, j * width + i, negated);
-    }
+  // Four rows at a time are mirrored below the diagonal.
+  for (let i = LANES; i < f.rank; i += LANES) {
+    const corner = at<f32>(gram, i * width + i);
+    transpose(at<f32>(corner, -LANES), width, at<f32>(corner, -LANES * width), width, LANES, f.rank - i);
   }
+  scaleInto(gram, gram, f.rank * width, -1);
   gemm(side.spare, width, side.factors, width, 1, gram, width, side.lines, f.rank, f.rank, 0, 0, false);
 
   const entries = side.entries;
