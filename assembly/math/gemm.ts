@@ -59,9 +59,7 @@ function multiply(
     const neededRows = upper ? min(rows, j + width) : rows;
     for (let k = 0; k < depth; k += BLOCK_DEPTH) {
       const part = min(depth - k, BLOCK_DEPTH);
-      const block = at<f32>(b, k * bStride + j);
-      const packed = rows > 4 * TILE_ROWS;
-      if (packed) packB(block, bStride, width, part);
+      packB(at<f32>(b, k * bStride + j), bStride, width, part);
       const sums = k ? at<f32>(c, j) : start ? at<f32>(start, j) : ZEROS;
       const sumStride = k ? cStride : startStride;
       for (let i = 0; i < neededRows; i += TILE_ROWS) {
@@ -69,8 +67,7 @@ function multiply(
         packA(at<f32>(a, i * aRowStride + k * aDepthStride), aRowStride, aDepthStride, height, part);
         // prettier-ignore
         wideTiles(
-          at<f32>(c, i * cStride + j), cStride, A_PANEL,
-          packed ? B_PANELS : block, packed ? TILE_COLUMNS : bStride, packed ? part : 1,
+          at<f32>(c, i * cStride + j), cStride, A_PANEL, B_PANELS,
           height, upper ? max(i - j, 0) & -TILE_COLUMNS : 0, width, part,
           at<f32>(sums, i * sumStride), sumStride, k + part == depth ? floor : -Infinity,
         );

@@ -6,14 +6,12 @@ import { LANES, at, load4, mulAdd4, splat4, store4 } from "./lanes";
 export const TILE_ROWS = 4;
 export const TILE_COLUMNS = 2 * LANES;
 
-/** Up to four rows of C, in whole tiles, from `aPanel`: f32[depth][4]. Columns j to j + 7 of B start at element `j·bSpacing`. */
+/** Up to four rows of C, in whole tiles, from `aPanel`: f32[depth][4] and `bPanels`: f32[columns / 8][depth][8]. */
 export function wideTiles(
   c: usize,
   cStride: i32,
   aPanel: usize,
-  b: usize,
-  bStride: i32,
-  bSpacing: i32,
+  bPanels: usize,
   rows: i32,
   firstColumn: i32,
   columns: i32,
@@ -26,7 +24,6 @@ export function wideTiles(
     i2 = min(2, rows - 1),
     i3 = rows - 1;
   const aEnd = at<f32>(aPanel, depth * TILE_ROWS);
-  const bStep = at<f32>(0, bStride);
   for (let j = firstColumn; j < columns; j += TILE_COLUMNS) {
     let left0 = load4(start, j),
       right0 = load4(start, j + LANES);
@@ -37,8 +34,8 @@ export function wideTiles(
     let left3 = load4(start, i3 * startStride + j),
       right3 = load4(start, i3 * startStride + j + LANES);
     let aNext = aPanel;
-    let bNext = at<f32>(b, j * bSpacing);
-    // Testing at the end of the loop is a tenth faster on Node 20.
+    let bNext = at<f32>(bPanels, j * depth);
+    // On Node 20, constant steps and a test at the end of the loop are each a tenth faster.
     do {
       const left = v128.load(bNext),
         right = v128.load(bNext, 16);
@@ -55,7 +52,7 @@ export function wideTiles(
       left3 = mulAdd4(x, left, left3);
       right3 = mulAdd4(x, right, right3);
       aNext += 4 * TILE_ROWS;
-      bNext += bStep;
+      bNext += 4 * TILE_COLUMNS;
     } while (aNext != aEnd);
     storeAbove(c, i3 * cStride + j, left3, right3, floor);
     storeAbove(c, i2 * cStride + j, left2, right2, floor);
