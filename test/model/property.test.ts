@@ -23,7 +23,7 @@ const small = {
     schemes: {
       ...typed("static", "random", "adaptive"),
       fixed: { type: "fixed", edgesDeg: [0, 90] },
-      ddqn: { type: "ddqn", learner: "fused", episodes: 3, validationEpisodes: 2 },
+      ddqn: { type: "ddqn", learner: "fused", episodes: 3, validation: { episodes: 2 } },
     },
   },
   cran: {
