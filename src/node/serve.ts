@@ -12,6 +12,9 @@ const TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
+/** A chunk named after its contents. Each worker then takes it from the cache. */
+const HASHED = /-[A-Z\d]{8}\.js$/;
+
 /**
  * Serves the files of a flat folder to this machine alone. Port 0 takes any free one.
  * They are read once, and a request only picks among them: no part of it ever becomes a path.
@@ -29,7 +32,13 @@ export async function serveFolder(folder: string, port: number): Promise<Server>
     const file = files.get(path === "/" ? "/index.html" : path);
     if (method !== "GET" && method !== "HEAD") response.writeHead(405, { Allow: "GET, HEAD" }).end();
     else if (!file) response.writeHead(404, { "Content-Type": "text/plain" }).end("Not found\n");
-    else response.writeHead(200, { "Content-Type": file.type }).end(file.body);
+    else
+      response
+        .writeHead(200, {
+          "Content-Type": file.type,
+          "Cache-Control": HASHED.test(path) ? "max-age=86400" : "no-cache",
+        })
+        .end(file.body);
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "EADDRINUSE" && error.code !== "EACCES") throw error;

@@ -44,7 +44,7 @@ interface Request {
 }
 
 /** About 10 ms of work. */
-const PREVIEW_ATTEMPTS = 1e6;
+const PREVIEW_ATTEMPTS = 6e5;
 
 /** The scenario with the shown scheme alone, and with a policy in place of its training. */
 async function narrowed({ scenario, shown, policy: files }: Request): Promise<BeamScenario> {

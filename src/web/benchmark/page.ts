@@ -91,7 +91,7 @@ export function createBenchmark(): HTMLElement {
       html(
         "header",
         {},
-        html("div", {}, headline, message),
+        html("div", { class: "verdict" }, headline, message),
         html("label", { class: "toggle" }, allSizes, "Small and large inputs too"),
         html("div", { class: "actions" }, action, save),
       ),

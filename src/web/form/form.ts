@@ -113,7 +113,7 @@ export function createForm(session: Session): HTMLElement {
       `${blamed.path}: `,
       `${blamed.path.split(".").at(-1)} `,
     );
-    if (blamed.control === document.activeElement) blamed.fault.scrollIntoView({ block: "nearest" });
+    if (document.activeElement === blamed.control) blamed.fault.scrollIntoView({ block: "nearest" });
     if (blamed.control) set(blamed.control, { "aria-invalid": "true" });
   }
 
