@@ -102,7 +102,7 @@ export const features: FeatureCase[] = [
     },
     rivals: [
       { name: "NumPy, with no files", target: 2, seconds: numpySeconds },
-      { name: "belief alone", target: 0.25, seconds: paperFrameSeconds },
+      { name: "belief alone", seconds: paperFrameSeconds },
     ],
   },
 ];
