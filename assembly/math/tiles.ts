@@ -24,6 +24,7 @@ export function wideTiles(
     i2 = min(2, rows - 1),
     i3 = rows - 1;
   const aEnd = at<f32>(aPanel, depth * TILE_ROWS);
+  let bNext = at<f32>(bPanels, firstColumn * depth);
   for (let j = firstColumn; j < columns; j += TILE_COLUMNS) {
     let left0 = load4(start, j),
       right0 = load4(start, j + LANES);
@@ -34,7 +35,7 @@ export function wideTiles(
     let left3 = load4(start, i3 * startStride + j),
       right3 = load4(start, i3 * startStride + j + LANES);
     let aNext = aPanel;
-    let bNext = at<f32>(bPanels, j * depth);
+
     // On Node 20, constant steps and a test at the end of the loop are each a tenth faster.
     do {
       const left = v128.load(bNext),
