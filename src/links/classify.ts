@@ -35,6 +35,7 @@ export interface ClassifySummary {
 }
 
 const DEFAULT_FALSE_ALARM = 0.001;
+const BUSY_MS = 100;
 /** Above this, the evidence of collisions is too weak for log-odds to be taken at their word. */
 const DOUBTFUL_STRAY_RATE = 0.1;
 
@@ -47,6 +48,7 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
   private readonly judged: Judged[] = [];
   private readonly totals = { frames: 0, devices: 0, links: { measured: 0, inferred: 0, inferredStrong: 0 } };
   private latest: { classifier: Classifier; network: Network } | undefined;
+  private busyUntil = 0;
 
   constructor(private readonly options: ClassifyOptions) {
     this.scheme = checkOptions(options);
@@ -100,6 +102,15 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
     return encodeMemory({ ...this.identity(network.sectorsPerSite), survey: this.survey, arrays });
   }
 
+  /** Lets other events run now and then, so that a signal can arrive. */
+  private async tick(): Promise<void> {
+    if (performance.now() > this.busyUntil) {
+      await new Promise((resolve) => setTimeout(resolve));
+      this.busyUntil = performance.now() + BUSY_MS;
+    }
+    this.options.signal?.throwIfAborted();
+  }
+
   private started(): { classifier: Classifier; network: Network } {
     if (!this.latest) throw new Error("No frame has been classified yet: iterate the classification first.");
     return this.latest;
@@ -117,11 +128,11 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
   }
 
   private async createClassifier(network: Network): Promise<Classifier> {
-    const { seed = 1, signal, load = loadGiven, memory } = this.options;
+    const { seed = 1, load = loadGiven, memory } = this.options;
     const workshop: Workshop = {
       engine: new Engine(),
       random: createRandom({ seed, stream: "classifier" }),
-      tick: async () => signal?.throwIfAborted(),
+      tick: () => this.tick(),
       load,
     };
     const classifier = await methods[this.scheme.type].create(this.scheme, network, workshop);
@@ -146,7 +157,7 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
         this.survey,
         options.sectors ?? this.memory?.sectors,
       )) {
-        options.signal?.throwIfAborted();
+        await this.tick();
         const { frame } = named;
         const { network } = frame;
         const sectors = network.sectorsPerSite;

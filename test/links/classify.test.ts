@@ -71,8 +71,11 @@ test("frames are given out before the file has been read to its end", async () =
   assert.ok(read < long.reports.text.length / 2);
 });
 
-test("a signal stops the work", async () => {
-  const error = await classifyAll({ ...files, signal: AbortSignal.abort() }).catch((thrown) => thrown);
+test("a signal from a timer stops the work, even within a frame", async () => {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), 300);
+  const method = { type: "gradient", iterations: 100_000, tolerance: 0 };
+  const error = await classifyAll({ ...files, method, signal: controller.signal }).catch((thrown) => thrown);
   assert.is(error.name, "AbortError");
 });
 
