@@ -1,5 +1,5 @@
 import { LANES, at, get, load4, set, store4 } from "../math/lanes";
-import { allocateArray, create } from "../memory";
+import { allocateArray, create, reserve } from "../memory";
 import { Cell } from "../radio/cell";
 import { Layout } from "../radio/layout";
 import { Receiver } from "../radio/receiver";
@@ -62,7 +62,8 @@ export function createEpisode(
   episode.homeDirection = allocateArray<i32>(capacity);
   episode.arrivalSlot = allocateArray<i32>(capacity);
   episode.served = allocateArray<i32>(capacity);
-  episode.servedBefore = allocateArray<i32>(maxSlots + 1);
+  episode.servedBefore = reserve(4 * <f64>(maxSlots + 1));
+  set<i32>(episode.servedBefore, 0, 0);
   episode.device = allocateArray<i32>(capacity);
   episode.meanPower = allocateArray<f32>(capacity);
   episode.direction = allocateArray<i32>(capacity);

@@ -34,7 +34,7 @@ export interface BeamStep extends BeamObservation {
   reward: number;
   /** Arrivals are over, and the backlog is at most `stopBacklog`. */
   terminated: boolean;
-  /** The episode reached `maxSlots` instead. */
+  /** The episode reached `maxSlots` instead, or the cell was jammed. */
   truncated: boolean;
 }
 

@@ -2,7 +2,7 @@ import { purposeOf } from "../kernels/random.ts";
 import { Radio } from "../radio/radio.ts";
 import type { Engine } from "../wasm/engine.ts";
 import { pow } from "../wasm/math.ts";
-import { meanDevices, sectorRates, type Setting } from "./setting.ts";
+import { meanDevices, radioSettings, sectorRates, type Setting } from "./setting.ts";
 
 /** The stream of a run's replications. Training and validation name their own. */
 const EVALUATION = purposeOf("beam");
@@ -20,7 +20,6 @@ export interface Devices {
 
 /** Algorithm 1, a slot at a time. It lives in an engine's memory, and serves for any number of episodes. */
 export class Episode {
-  readonly radio: Radio;
   readonly sectors: number;
   /** Where the module keeps the episode, and its `backlog`. */
   readonly address: number;
@@ -35,28 +34,28 @@ export class Episode {
   waiting = 0;
   /** Arrivals are over, and the backlog is at most `stopBacklog`. */
   terminated = false;
-  /** It reached `maxSlots` instead. */
+  /** It reached `maxSlots` instead, or was jammed. */
   truncated = false;
+  /** Too few of its last `jam.attempts` attempts succeeded. */
+  jammed = false;
 
   private readonly rates: number[];
   private readonly steerables = new Map<number, number>();
   private backlogView: Int32Array = new Int32Array(0);
   private hotspot = 0;
   private failures = 0;
+  /** Since the last test for a jam. */
+  private attempts = 0;
+  private successes = 0;
 
   constructor(
     readonly engine: Engine,
     readonly setting: Setting,
+    readonly radio = new Radio(engine, radioSettings(setting)),
   ) {
-    const { traffic, cell, receiver } = setting;
+    const { traffic } = setting;
     this.rates = sectorRates(traffic);
     this.sectors = this.rates.length;
-    this.radio = new Radio(engine, {
-      link: cell,
-      receiver,
-      sectors: this.sectors,
-      preambles: cell.preambles,
-    });
     this.backlogAddress = engine.wasm.allocate(4 * this.sectors);
     // A Poisson count passes this with a chance below 1e-30.
     const mean = meanDevices(traffic);
@@ -77,21 +76,29 @@ export class Episode {
     this.hotspot = sectorRates ? 0 : hotspot === "random" ? drawn : hotspot;
     this.seed = seed;
     this.replication = replication;
-    this.slot = this.arrived = this.waiting = this.failures = 0;
-    this.terminated = this.truncated = false;
+    this.slot = this.arrived = this.waiting = this.failures = this.attempts = this.successes = 0;
+    this.terminated = this.truncated = this.jammed = false;
     this.admit();
   }
 
   /** Plays a slot with a layout of `radio`, and admits the next slot's arrivals. Returns how many senders failed. */
   step(layout: number): number {
-    const { traffic, stopBacklog, maxSlots } = this.setting;
+    const { traffic, stopBacklog, maxSlots, jam } = this.setting;
     const failed = this.engine.wasm.contendSlot(this.address, layout);
     this.slot++;
+    this.attempts += this.waiting;
+    this.successes += this.waiting - failed;
     this.waiting = failed;
     this.failures += failed;
-    if (this.slot < traffic.arrivalSlots) this.admit();
-    else if (failed <= stopBacklog) this.terminated = true;
-    else this.truncated = this.slot >= maxSlots;
+    const arriving = this.slot < traffic.arrivalSlots;
+    this.terminated = !arriving && failed <= stopBacklog;
+    if (this.terminated) return failed;
+    if (this.attempts >= jam.attempts) {
+      this.jammed = this.successes < jam.successShare * this.attempts;
+      this.attempts = this.successes = 0;
+    }
+    this.truncated = this.jammed || this.slot >= maxSlots;
+    if (arriving && !this.truncated) this.admit();
     return failed;
   }
 

@@ -4,6 +4,8 @@ import type { BeamScenario } from "./scenario.ts";
 
 const PERCENTILES = [10, 50, 90, 99];
 const NOBODY_ARRIVED = "no device arrived";
+const TRUNCATED =
+  "Percentiles leave out the devices that still waited, so they are lower bounds. The mean divides everyone's wait so far by the number served, so it can be too low or too high.";
 
 const percentileMetric = (percent: number): Metric => ({
   label: `Delay p${percent}`,
@@ -34,28 +36,35 @@ export const metrics: Record<string, Metric> = {
   },
   truncatedShare: {
     label: "Truncated",
-    definition: "The share of episodes cut off at maxSlots",
+    definition: "The share of episodes cut off at maxSlots, or because the cell was jammed",
     range: [0, 1],
   },
 };
 
 /** The part of a row that every kind of scheme has. */
 export function summariseDelays(
-  { replications, maxSlots }: BeamScenario,
+  { replications, maxSlots, jam }: BeamScenario,
   { estimates, sums, prepared }: Totals<unknown>,
 ): Required<Pick<Row, "metrics" | "curves" | "notes">> {
-  const distribution = delayDistribution(sums.delays, replications, Math.max(1, prepared.length));
+  const runs = Math.max(1, prepared.length);
+  const distribution = delayDistribution(sums.delays, replications, runs);
   const metrics = Object.fromEntries(
     PERCENTILES.map((percent) => [`p${percent}DelaySlots`, delayPercentile(distribution, percent / 100)]),
   );
+  const episodes = replications * runs;
+  const truncated = Math.round((estimates.truncatedShare.mean ?? 0) * episodes);
+  const [jammed] = sums.jammed;
+  const percent = (count: number): string => `${Number(((100 * count) / episodes).toPrecision(3))}%`;
   const notes: string[] = [];
-  const truncated = estimates.truncatedShare.mean ?? 0;
-  if (truncated > 0) {
-    const percent = Number((100 * truncated).toPrecision(3));
+  if (jammed > 0) {
     notes.push(
-      `${percent}% of episodes were cut off at maxSlots (${maxSlots}), so the delays are lower bounds.`,
+      `The cell was jammed in ${percent(jammed)} of episodes: under ${jam.successShare} of ${jam.attempts} attempts in a row succeeded, so they were cut off. Lower the load or improve the link, or set jam.successShare to 0 to play on.`,
     );
   }
+  if (truncated > jammed) {
+    notes.push(`${percent(truncated - jammed)} of episodes were cut off at maxSlots (${maxSlots}).`);
+  }
+  if (truncated > 0) notes.push(TRUNCATED);
   const { shares } = distribution;
   // By slots used, the first being 1.
   const delayCdf = { x: shares.map((_, k) => k + 1), y: shares };

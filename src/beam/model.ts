@@ -1,10 +1,11 @@
 import type { Model, Outcome } from "../model/model.ts";
-import { withEngine } from "../wasm/engine.ts";
+import { withRadio } from "../radio/kept.ts";
+import { episodeCost } from "./cost.ts";
 import { Episode } from "./episode.ts";
 import { metrics, summariseDelays } from "./metrics.ts";
 import { scenarioSchema, typeNamed, useOf, usesOf, type BeamScenario } from "./scenario.ts";
 import { schemeTypes } from "./schemes/index.ts";
-import { checkSetting, episodeMs } from "./setting.ts";
+import { checkSetting, radioSettings } from "./setting.ts";
 import { playEpisodes } from "./simulate.ts";
 
 /** What a kind of scheme prepared, under that kind's name. */
@@ -27,7 +28,7 @@ export const beam: Model<BeamScenario, Prepared> = {
   },
 
   workload(scenario) {
-    const ms = episodeMs(scenario);
+    const { ms } = episodeCost(scenario);
     const needs = usesOf(scenario).map((use) => [use.label, use.type.preparations?.(use)] as const);
     return {
       blockSize: Math.ceil(BLOCK_MS / ms),
@@ -49,8 +50,8 @@ export const beam: Model<BeamScenario, Prepared> = {
       for (const [run, prepared] of runs.entries()) {
         const tick = (share: number): Promise<void> =>
           context.tick((i + (run + share) / runs.length) / uses.length);
-        const outcome = await withEngine(async (engine) => {
-          const episode = new Episode(engine, use.setting);
+        const outcome = await withRadio(radioSettings(use.setting), async (radio) => {
+          const episode = new Episode(radio.engine, use.setting, radio);
           const controller = await use.type.controller(episode, {
             ...use,
             prepared: prepared?.value,

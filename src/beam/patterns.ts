@@ -53,7 +53,7 @@ export function patternFigure(edgesDeg: number[], cell: Cell, devices: Devices):
     id: "beam-patterns",
     title: "Beam patterns",
     caption:
-      "Power gain by direction, 1 at the rim, over the devices. Dashes are the edges. Every beam has a mirror lobe.",
+      "Power gain by direction, 1 at the rim, over the devices. Dashes are the edges. Every beam has a mirror lobe, so equal beams that face apart hide each other.",
     x: { label: "x (km)", domain },
     y: { label: "y (km)", domain },
     equalAspect: true,

@@ -5,6 +5,7 @@ import { LIMITS } from "../base/limits.ts";
 import { group, key, real, seedKey, whole } from "../model/keys.ts";
 import { MAX_PREAMBLES, MAX_SECTORS, checkLink, linkKeys, receiverKey } from "../radio/keys.ts";
 import { MAX_BEAMS } from "../radio/layout.ts";
+import type { RadioSettings } from "../radio/radio.ts";
 
 /** Devices times `maxSlots`: the attempts in an episode that serves nobody. */
 const MAX_ATTEMPTS = 1e11;
@@ -63,6 +64,18 @@ const cell = group(
   "The base station and the link budget",
 );
 
+const jam = group(
+  {
+    attempts: whole(10_000_000, [1, MAX_ATTEMPTS], "Attempts between tests for a jam"),
+    successShare: real(
+      1e-4,
+      [0, 1],
+      "The cell is jammed if a smaller share of them succeeded; 0 turns the test off",
+    ),
+  },
+  "When an episode is truncated before maxSlots, because hardly anyone gets through",
+);
+
 export const settingSchema = z.strictObject({
   seed: seedKey,
   traffic,
@@ -70,6 +83,7 @@ export const settingSchema = z.strictObject({
   receiver: receiverKey,
   stopBacklog: whole(0, [0, LIMITS.devices], "An episode ends once no more than this many wait", "devices"),
   maxSlots: whole(10_000, [1, LIMITS.episodeSlots], "An episode that lasts this long is truncated", "slots"),
+  jam,
 });
 
 export type Setting = z.output<typeof settingSchema>;
@@ -92,11 +106,13 @@ export function meanDevices(traffic: Setting["traffic"]): number {
   return traffic.arrivalSlots * sectorRates(traffic).reduce((sum, rate) => sum + rate);
 }
 
-/** A rough cost of one episode. A slot serves about half as many devices as there are preambles. */
-export function episodeMs({ traffic, cell, maxSlots }: Setting): number {
-  const devices = meanDevices(traffic);
-  const attempts = devices * Math.min(maxSlots, 2 + devices / traffic.arrivalSlots / cell.preambles);
-  return 1e-3 * (1 + traffic.arrivalSlots) + 4e-6 * attempts * (1 + cell.beams / 32);
+export function radioSettings({ traffic, cell, receiver }: Setting): RadioSettings {
+  return {
+    link: cell,
+    receiver,
+    sectors: traffic.sectorRates?.length ?? traffic.sectors,
+    preambles: cell.preambles,
+  };
 }
 
 export function checkSetting({ traffic, cell, maxSlots }: Setting): void {

@@ -14,13 +14,15 @@ export async function playEpisodes(
   tick: (share: number) => Promise<void>,
 ): Promise<Outcome> {
   const { engine } = episode;
-  const delaySums = engine.wasm.allocate(3 * 8 * episode.setting.maxSlots);
+  // Rows are cleared as episodes reach them, which few do.
+  const delaySums = engine.wasm.reserve(3 * 8 * episode.setting.maxSlots);
   const meanDelaySlots = new Float64Array(count);
   const unservedShare = new Float64Array(count);
   const truncatedShare = new Float64Array(count);
   let played = 0;
   let longest = 0;
   let arrived = 0;
+  let jammed = 0;
 
   function playAWhile(): void {
     for (let work = 0; work < ATTEMPTS_PER_TICK;) {
@@ -30,8 +32,12 @@ export async function playEpisodes(
       meanDelaySlots[played] = episode.meanDelaySlots;
       unservedShare[played] = episode.waiting / episode.arrived;
       truncatedShare[played] = Number(episode.truncated);
+      if (episode.slot > longest) {
+        engine.view(Float64Array, delaySums, 3 * episode.slot).fill(0, 3 * longest);
+        longest = episode.slot;
+      }
       engine.wasm.tallyDelays(delaySums, episode.address);
-      longest = Math.max(longest, episode.slot);
+      jammed += Number(episode.jammed);
       arrived += episode.arrived;
       if (++played === count) return;
       episode.reset(first + played);
@@ -45,6 +51,10 @@ export async function playEpisodes(
   }
   return {
     values: { meanDelaySlots, unservedShare, truncatedShare },
-    sums: { delays: engine.view(Float64Array, delaySums, 3 * longest).slice(), arrived: [arrived] },
+    sums: {
+      delays: engine.view(Float64Array, delaySums, 3 * longest).slice(),
+      arrived: [arrived],
+      jammed: [jammed],
+    },
   };
 }

@@ -51,7 +51,13 @@ function parseModel(text: string, name: string): z.output<typeof modelFile> {
 export async function readPolicy(source: Pick<Source, "name" | "child">): Promise<Policy> {
   const named = /[^/\\]*\.json$/.exec(source.name)?.[0];
   const name = named ? source.name : `${source.name}/${MODEL_FILE}`;
-  const text = new TextDecoder().decode(await source.child(named ?? MODEL_FILE));
+  const bytes = await source.child(named ?? MODEL_FILE).catch((error: unknown) => {
+    if (named || !(error instanceof InputError)) throw error;
+    throw new InputError(
+      `${error.message}. After several trainings, name one of their folders, such as training-1.`,
+    );
+  });
+  const text = new TextDecoder().decode(bytes);
   const { userDefinedMetadata, modelTopology, weightsManifest } = parseModel(text, name);
 
   const shards: Uint8Array[] = [];

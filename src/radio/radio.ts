@@ -20,9 +20,12 @@ export function edgePowerDbm(link: Link): number {
 export class Radio {
   readonly cell: number;
   readonly receiver: number;
+  /** The arena's position after the last table. A radio outlives a rewind to here. */
+  tablesEnd: number;
+  private readonly tables = new Map<string, number>();
 
   constructor(
-    private readonly engine: Engine,
+    readonly engine: Engine,
     private readonly settings: RadioSettings,
   ) {
     const { link, receiver, sectors, preambles } = settings;
@@ -39,14 +42,17 @@ export class Radio {
     const noise = fromDb(receiver.noiseDbm - edgePowerDbm(link));
     const { sinrDb, anyBeam, cancellation } = receiver;
     this.receiver = engine.wasm.createReceiver(preambles, sinrDb, noise, anyBeam, cancellation);
+    this.tablesEnd = engine.wasm.mark();
   }
 
   /** A `Layout` that stays as it is. The edges must be valid. */
-  layout(edgesDeg: ArrayLike<number>): number {
-    const layout = this.steerable(edgesDeg.length);
-    this.steer(layout, edgesDeg);
-    this.engine.wasm.tabulateLayout(layout);
-    return layout;
+  layout(edgesDeg: readonly number[]): number {
+    return this.once(`layout ${edgesDeg.join()}`, () => {
+      const layout = this.steerable(edgesDeg.length);
+      this.steer(layout, edgesDeg);
+      this.engine.wasm.tabulateLayout(layout);
+      return layout;
+    });
   }
 
   /** A `Layout` to `steer`. */
@@ -84,6 +90,15 @@ export class Radio {
     const failure = Math.max(0, 1 - wasm.loneSuccess(marginDb, deviationDb, link.pathLossExponent));
     // A multiple of the beams, so that they can be equal; at least twice, so that they need not be.
     const points = beams * Math.max(2, Math.ceil(gridPoints / beams));
-    return wasm.createPlanner(this.cell, beams, points, (slack + noiseSlack * failure) * preambles, minGain);
+    const keys = [beams, points, (slack + noiseSlack * failure) * preambles, minGain] as const;
+    return this.once(`planner ${keys.join()}`, () => wasm.createPlanner(this.cell, ...keys));
+  }
+
+  private once(name: string, tabulate: () => number): number {
+    if (!this.tables.has(name)) {
+      this.tables.set(name, tabulate());
+      this.tablesEnd = this.engine.wasm.mark();
+    }
+    return this.tables.get(name)!;
   }
 }

@@ -193,15 +193,27 @@ test("any small scenario ends with finite figures or a clear error", async () =>
   await fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
-test("the smoothed curve is the 0.99 moving average, and skips episodes without a loss", () => {
+test("the smoothed curve is the 0.99 moving average with no extra weight on its start, and skips episodes without a loss", () => {
   const loss = [null, 0, ...Array.from({ length: 2500 }, () => 1)];
   const {
     trainingLoss,
     trainingLossSmoothed: { x, y },
   } = trainingCurves({ loss, actionValue: [] });
   assert.equal([trainingLoss.x[0], x.at(-1)], [2, 2502]);
-  x.forEach((episode, i) => assertClose(y[i], 1 - 0.99 ** (episode - 2), 1e-4));
+  x.forEach((episode, i) =>
+    assertClose(y[i], (1 - 0.99 ** (episode - 2)) / (1 - 0.99 ** (episode - 1)), 1e-4),
+  );
 });
+
+test("a policy kept before its first update is called untrained", async () => {
+  const notesAfter = async (episodes) =>
+    (await trained({ replications: 2, schemes: { ddqn: { ...quick, episodes } } })).rows[0].notes.join();
+  assert.match(await notesAfter(2), /untrained.*batch of 64/);
+  assert.not.match(await notesAfter(20), /untrained/);
+});
+
+test("a folder without a model says where several trainings are saved", () =>
+  assertRefused(() => policyFromFiles({}), /no file "model.json".*training-1/));
 
 test("the presets are valid", async () => {
   for (const { scenario } of Object.values(ddqnPresets)) assert.ok((await planStudy(scenario)).jobs > 0);

@@ -2,11 +2,13 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import busiestSector from "../../examples/busiest-sector.mjs";
+import { episodeCost } from "../../src/beam/cost.ts";
+import { BeamEnvironment } from "../../src/beam/environment.ts";
 import { beam } from "../../src/beam/model.ts";
 import { equalEdges } from "../../src/radio/layout.ts";
 import { run } from "../../src/study/run.ts";
 import { assertRefused } from "../support/assert.ts";
-import { A1, BOTH, delayOf, rowsOf } from "./support.ts";
+import { A1, BOTH, delayOf, playOut, rowsOf } from "./support.ts";
 
 const STATIC = { type: "static" };
 const BUILT_IN = { static: STATIC, random: { type: "random" }, adaptive: { type: "adaptive" } };
@@ -95,10 +97,61 @@ test("truncation shows, and what is undefined is null with a reason", async () =
 
   const deaf = (await rowsOf({ A1 }, { replications: 5, maxSlots: 10, receiver: { noiseDbm: 100 } })).A1;
   assert.equal([deaf.metrics.unservedShare.mean, deaf.metrics.p90DelaySlots.mean], [1, null]);
-  assert.match(deaf.notes[1], /No device was served/);
+  assert.match(deaf.notes.at(-1), /No device was served/);
 
   const once = (await rowsOf({ A1 }, { replications: 1 })).A1;
   assert.equal([delayOf(once).low, once.metrics.p50DelaySlots.low], [null, null]);
+});
+
+test("the mean of truncated episodes is not called a lower bound, since it can exceed the true one", async () => {
+  const keys = { replications: 20, traffic: { arrivalRate: 1000 } };
+  const whole = (await rowsOf({ STATIC }, keys)).STATIC;
+  const cut = (await rowsOf({ STATIC }, { ...keys, maxSlots: 10 })).STATIC;
+  assert.ok(delayOf(cut).low > delayOf(whole).high);
+  assert.match(cut.notes[1], /mean .* can be too low or too high/);
+});
+
+test("100,000 devices jam the cell, which ends the episode and is said; 10,000 get through", async () => {
+  const rowOf = async (arrivalRate, keys = {}) =>
+    (await rowsOf({ STATIC }, { replications: 1, traffic: { arrivalRate }, ...keys })).STATIC;
+  const jammed = await rowOf(1e5);
+  assert.is(jammed.metrics.truncatedShare.mean, 1);
+  assert.ok(jammed.curves.delayCdf.x.length < 210);
+  assert.match(jammed.notes[0], /jammed in 100% of episodes/);
+  assert.not.match(jammed.notes.join(), /maxSlots/);
+  assert.is((await rowOf(1e4)).metrics.truncatedShare.mean, 0);
+
+  const playedOn = await rowOf(1e5, { maxSlots: 20, jam: { attempts: 1, successShare: 0 } });
+  assert.match(playedOn.notes[0], /cut off at maxSlots/);
+});
+
+test("tables kept from earlier runs change no row", async () => {
+  const keys = { replications: 30, cell: { radiusKm: 7.5 }, traffic: { hotspot: "random" } };
+  const schemes = { ...BUILT_IN, own: custom(busiestSector) };
+  const cold = await rowsOf(schemes, keys);
+  // The same radio with other devices, layouts and planners; then enough other radios to displace it.
+  const others = { A1, fine: { type: "adaptive", gridPoints: 96 }, ...BUILT_IN };
+  await rowsOf(others, { ...keys, seed: 2, traffic: { arrivalRate: 2000 } });
+  assert.equal(await rowsOf(schemes, keys), cold);
+  await rowsOf(others, { replications: 1, sweep: { "cell.radiusKm": [1, 2, 3, 4, 5, 6, 7, 8, 9] } });
+  assert.equal(await Promise.all([rowsOf(schemes, keys), rowsOf(schemes, keys)]), [cold, cold]);
+});
+
+test("the estimated length of an episode follows load, link and jams, within a factor of 4", () => {
+  for (const options of [
+    {},
+    { traffic: { arrivalRate: 5000 } },
+    { traffic: { arrivalRate: 1e5 } },
+    { traffic: { arrivalRate: 20, arrivalSlots: 500 } },
+    { cell: { penetrationDb: 200 } },
+    { cell: { shadowingDb: 0 } },
+    { cell: { fixedShadowingDb: 20 } },
+  ]) {
+    const environment = new BeamEnvironment(options);
+    environment.reset(1);
+    const ratio = episodeCost(environment.options).slots / playOut(environment, 0).length;
+    assert.ok(ratio > 1 / 4 && ratio < 4, `${JSON.stringify(options)}: ${ratio}`);
+  }
 });
 
 test("a percentile's interval covers the true one in at least 95% of small runs", async () => {
@@ -134,7 +187,12 @@ test("what spans several keys, or is too large, is refused by key", async () => 
 
 test("a long episode can be cancelled between its slots", async () => {
   const signal = AbortSignal.timeout(50);
-  const scenario = { model: "beam", replications: 1, traffic: { arrivalRate: 1e6 } };
+  const scenario = {
+    model: "beam",
+    replications: 1,
+    traffic: { arrivalRate: 1e6 },
+    jam: { successShare: 0 },
+  };
   assert.is(await run(scenario, { signal }).catch((error) => error), signal.reason);
 });
 

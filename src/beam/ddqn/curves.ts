@@ -26,10 +26,17 @@ function pick({ x, y }: Curve, indices: number[]): Curve {
   return { x: indices.map((i) => x[i]), y: indices.map((i) => y[i]) };
 }
 
-/** The exponential moving average, at up to `DRAWN_POINTS` episodes that end with the last. */
+/**
+ * The exponential moving average, at up to `DRAWN_POINTS` episodes that end with the last. It is divided by the weights
+ * so far: started from the first value instead, it would follow that one for hundreds of episodes.
+ */
 function smoothed({ x, y }: Curve): Curve {
-  let [average] = y;
-  const averages = y.map((value) => Number((average += (1 - SMOOTHING) * (value - average)).toPrecision(4)));
+  let [sum, weight] = [0, 0];
+  const averages = y.map((value) => {
+    sum = SMOOTHING * sum + value;
+    weight = SMOOTHING * weight + 1;
+    return Number((sum / weight).toPrecision(4));
+  });
   const stride = Math.ceil(x.length / DRAWN_POINTS);
   return pick(
     { x, y: averages },

@@ -5,16 +5,16 @@ import { type Policy, faultOf, networkOf } from "../../learn/policy.ts";
 import { policyFiles } from "../../learn/policy-files.ts";
 import { greedyAction, openPredictor } from "../../learn/predictor.ts";
 import { checkSettings } from "../../learn/settings.ts";
+import { episodeCost } from "../cost.ts";
 import type { SchemeType } from "../scheme.ts";
-import { type Setting, episodeMs, sectorRates } from "../setting.ts";
+import { type Setting, sectorRates } from "../setting.ts";
 import { trainingFigures } from "./curves.ts";
 import { ddqnSchema } from "./keys.ts";
-import { observer } from "./state.ts";
+import { observer, trainingSetting } from "./state.ts";
 import { summarise } from "./summary.ts";
 import type { Prepared } from "./training.ts";
 
-/** For the cost of a training: the slots of a typical episode, and what tfjs adds to an update. */
-const TYPICAL_SLOTS = 15;
+/** For the cost of a training: what tfjs adds to an update. */
 const TFJS_UPDATE_MS = 1;
 /** For one weight and one row of the batch. */
 const WEIGHT_MS = 3e-7;
@@ -49,7 +49,8 @@ export const ddqnScheme: SchemeType<typeof ddqnSchema, Prepared> = {
     if (misfit) throw new InputError(`cannot be used: ${misfit}`, `schemes.${label}.policy`);
   },
 
-  preparations({ scheme, setting }) {
+  preparations(use) {
+    const { scheme, setting } = use;
     if (scheme.policy) return undefined;
     const { network, batchSize, learner, episodes, validation } = scheme;
     const hidden = network.type === "dense" ? network.hidden : [];
@@ -57,9 +58,10 @@ export const ddqnScheme: SchemeType<typeof ddqnSchema, Prepared> = {
       denseSpecs([sectorRates(setting.traffic).length, ...hidden, scheme.layoutsDeg.length]),
     );
     const updateMs = WEIGHT_MS * weights * batchSize + (learner === "tfjs" ? TFJS_UPDATE_MS : 0);
-    const playMs = episodeMs(setting) * (1 + validation.episodes / validation.period);
-    const slots = TYPICAL_SLOTS + setting.traffic.arrivalSlots;
-    return { count: scheme.trainings, ms: episodes * (playMs + slots * updateMs) };
+    const { slots, ms } = episodeCost(trainingSetting(use));
+    const plays = episodes + validation.episodes * Math.ceil(episodes / validation.period);
+    const playMs = ms + slots * WEIGHT_MS * weights;
+    return { count: scheme.trainings, ms: plays * playMs + episodes * slots * updateMs };
   },
 
   prepare: async (use, index, context) =>

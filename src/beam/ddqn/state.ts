@@ -1,8 +1,14 @@
 // What the network sees of the cell.
 import type { Episode } from "../episode.ts";
 import type { Use } from "../scheme.ts";
-import { meanDevices } from "../setting.ts";
+import { meanDevices, type Setting } from "../setting.ts";
 import type { DdqnScheme } from "./keys.ts";
+
+/** Training and validation episodes are cut `episodeSlots` after their last arrivals. */
+export function trainingSetting({ scheme, setting }: Use<DdqnScheme>): Setting {
+  const maxSlots = Math.min(setting.maxSlots, setting.traffic.arrivalSlots - 1 + scheme.episodeSlots);
+  return { ...setting, maxSlots };
+}
 
 /** The backlog peaks between one slot's arrivals and all of them; "auto" is their geometric mean. */
 export function backlogScaleOf({ scheme, setting: { traffic } }: Use<DdqnScheme>): number {

@@ -47,6 +47,11 @@ export function summarise(
     );
   }
   const [{ bestEpisode, history }] = prepared;
+  if (history.loss[bestEpisode - 1] === null) {
+    notes.push(
+      `The policy is untrained: by episode ${bestEpisode}, whose weights were kept, the memory did not yet hold a batch of ${use.scheme.batchSize}. Raise episodes.`,
+    );
+  }
   return {
     used: { ...used, [`schemes.${use.label}.backlogScale`]: backlogScaleOf(use), bestEpisode },
     curves: trainingCurves(history),

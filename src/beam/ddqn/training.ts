@@ -7,7 +7,7 @@ import { withEngine } from "../../wasm/engine.ts";
 import { Episode } from "../episode.ts";
 import type { Use } from "../scheme.ts";
 import type { DdqnScheme } from "./keys.ts";
-import { backlogScaleOf, observer } from "./state.ts";
+import { backlogScaleOf, observer, trainingSetting } from "./state.ts";
 
 export interface Prepared {
   policy: Policy;
@@ -27,10 +27,9 @@ export function trainPolicy(use: Use<DdqnScheme>, index: number, context: Contex
   const { scheme, setting } = use;
   const scale = backlogScaleOf(use);
   const seed = createRandom({ seed: setting.seed, replication: index, stream: "ddqn" }).integer(2 ** 31 - 1);
-  const maxSlots = Math.min(setting.maxSlots, setting.traffic.arrivalSlots - 1 + scheme.episodeSlots);
 
   return withEngine(async (engine) => {
-    const episode = new Episode(engine, { ...setting, maxSlots });
+    const episode = new Episode(engine, trainingSetting(use));
     const layouts = scheme.layoutsDeg.map((edges) => episode.radio.layout(edges));
     const observe = observer(episode, 1 / scale);
     const environment = (stream: string): Environment => ({
@@ -57,11 +56,7 @@ export function trainPolicy(use: Use<DdqnScheme>, index: number, context: Contex
       const loss = report.loss === null ? null : rounded(report.loss * scale * scale);
       const actionValue = rounded(report.actionValue * scale);
       if (report.truncated) cutEpisodes++;
-      context.observe?.({
-        episode: report.episode,
-        loss,
-        actionValue,
-      });
+      context.observe?.({ episode: report.episode, loss, actionValue });
       // Rows show the first training alone.
       if (index > 0) return;
       history.loss.push(loss);
