@@ -4,10 +4,12 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { buildCli } from "./build-cli.mjs";
 import { buildWeb } from "./build-web.mjs";
 
 const node = (...args) => execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
 const bundle = { bundle: true, format: "esm", target: "es2022", logLevel: "warning" };
+const dependencies = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies);
 const sources = ["assembly", "asconfig.json", "src", "scripts", "package.json", "package-lock.json"];
 
 /** Each step writes the folder of its name, from its inputs alone. */
@@ -27,8 +29,7 @@ const steps = {
   lib: {
     inputs: sources,
     async run() {
-      const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-      const external = ["node:*", ...Object.keys(dependencies)];
+      const external = ["node:*", ...dependencies];
       const entryPoints = { index: "src/index.ts", node: "src/node/index.ts" };
       await build({ ...bundle, entryPoints, external, splitting: true, outdir: "build/lib" });
       // The kernels stand alone, so that they can be copied into any project as one file.
@@ -37,28 +38,7 @@ const steps = {
       await build({ ...kernels, outfile: "build/lib/kernels.cjs", format: "cjs" });
     },
   },
-  cli: {
-    inputs: sources,
-    // What every run needs is bundled, which halves start-up; the rest loads on first use.
-    run: () =>
-      build({
-        ...bundle,
-        entryPoints: {
-          rachlab: "src/cli/main.ts",
-          worker: "src/node/worker.ts",
-          task: "src/node/slurm/task.ts",
-        },
-        platform: "node",
-        mainFields: ["module", "main"],
-        external: ["@tensorflow/*", "@observablehq/plot", "linkedom", "workerpool", "proper-lockfile"],
-        banner: {
-          js: 'import { createRequire as $require } from "node:module"; const require = $require(import.meta.url);',
-        },
-        splitting: true,
-        minify: true,
-        outdir: "build/cli",
-      }),
-  },
+  cli: { inputs: sources, run: () => buildCli(dependencies) },
   web: { inputs: sources, run: buildWeb },
   types: {
     inputs: [...sources, "tsconfig.json"],

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { InputError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
@@ -23,8 +22,6 @@ function report(error: Error): number {
   return error instanceof InputError ? 2 : 1;
 }
 
-await fitAddressLimit();
-
 const program = new Command("rachlab")
   .description("Simulates massive IoT random access.")
   .version(VERSION)
@@ -45,6 +42,8 @@ addPlayground(program);
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>
   process.exit(error.code === "EPIPE" ? 0 : report(error)),
 );
-await program.parseAsync().catch((error: Error) => {
-  process.exitCode = report(error);
-});
+fitAddressLimit()
+  .then(() => program.parseAsync())
+  .catch((error: Error) => {
+    process.exitCode = report(error);
+  });

@@ -4,10 +4,11 @@ import { baseline } from "./baseline.ts";
 import { belief } from "./belief.ts";
 import { centroid } from "./centroid.ts";
 import { custom } from "./custom.ts";
-import { factorMethods } from "./factor/methods.ts";
+import { als, gradient } from "./factor/paper.ts";
+import { subspace } from "./factor/subspace.ts";
 import type { Method } from "./method.ts";
 
-const listed = { baseline, centroid, ...factorMethods, belief, custom };
+const listed = { baseline, centroid, gradient, als, subspace, belief, custom };
 
 type Options = (typeof listed)[keyof typeof listed]["options"];
 

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { createReadStream, rmSync } from "node:fs";
 import { open, readFile, realpath, rename, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
@@ -71,7 +70,10 @@ export async function writeWhole(path: string, contents: Contents): Promise<void
   if (existing && !existing.isFile())
     throw new InputError(`${path}: is not a plain file, so it cannot be replaced`);
   const target = existing ? await realpath(path) : path;
-  const partial = join(dirname(target), `.${basename(target).slice(0, 100)}.${randomUUID()}${PARTIAL}`);
+  const partial = join(
+    dirname(target),
+    `.${basename(target).slice(0, 100)}.${crypto.randomUUID()}${PARTIAL}`,
+  );
   const pieces = typeof contents === "string" || contents instanceof Uint8Array ? [contents] : contents;
   const gzip = /\.gz$/i.test(path) && (await import("node:zlib")).createGzip();
   const file = await open(partial, "wx", existing?.mode).catch((error) =>

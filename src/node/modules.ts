@@ -1,5 +1,4 @@
 // The modules that a scenario names: which code they hold, and loading exactly that code.
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -16,9 +15,9 @@ const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"'\n]+)
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /** Covers the module and all that it imports by relative path, wherever they lie. */
-function fingerprintOf(path: string): string {
+async function fingerprintOf(path: string): Promise<string> {
   if (!isFile(path)) throw new InputError(`${path}: no such module`);
-  const hash = createHash("sha256");
+  const hash = (await import("node:crypto")).createHash("sha256");
   const files = new Set([realpathSync(path)]);
   for (const file of files) {
     const code = readFileSync(file, "latin1");
@@ -34,7 +33,10 @@ function fingerprintOf(path: string): string {
 
 export async function fingerprintModules(scenario: Tree): Promise<Fingerprints> {
   const fingerprints: Fingerprints = {};
-  await mapFileKeys(scenario, (path, key) => key.module && (fingerprints[path] ??= fingerprintOf(path)));
+  await mapFileKeys(
+    scenario,
+    async (path, key) => key.module && (fingerprints[path] ??= await fingerprintOf(path)),
+  );
   return fingerprints;
 }
 
@@ -63,7 +65,7 @@ function located(path: string, callback: Callback): Callback {
 }
 
 /** A thread imports each file once and cannot forget it, so this is the code that it runs for good. */
-const imported = new Map<string, { fingerprint: string; callback: Promise<Callback> }>();
+const imported = new Map<string, { fingerprint: Promise<string>; callback: Promise<Callback> }>();
 
 /** Loads modules, and refuses to give any code but that which `expected` describes. */
 export function moduleLoader(expected: Fingerprints): (path: string) => Promise<unknown> {
@@ -73,8 +75,8 @@ export function moduleLoader(expected: Fingerprints): (path: string) => Promise<
       callback: loadModule(path).then((callback) => located(path, callback as Callback)),
     };
     imported.set(path, module);
-    const callback = await module.callback;
-    if (module.fingerprint === expected[path]) return callback;
+    const [fingerprint, callback] = await Promise.all([module.fingerprint, module.callback]);
+    if (fingerprint === expected[path]) return callback;
     throw new InputError(`${path}: was edited while in use; start again, so that one version gives all rows`);
   };
 }

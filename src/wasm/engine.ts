@@ -32,7 +32,10 @@ export class Engine {
   private cached = { buffer: new ArrayBuffer(0), floats: new Float32Array(0), integers: new Int32Array(0) };
 
   constructor() {
-    const { instance } = instantiateSync((compiled ??= compile()));
+    const abort = (message: number): never => {
+      throw new Error(exports.__getString(message));
+    };
+    const { instance, exports } = instantiateSync((compiled ??= compile()), { env: { abort } });
     this.wasm = instance.exports as unknown as Exports;
     this.start = this.wasm.mark();
   }

@@ -32,11 +32,12 @@ async function doShare(path: string, task: number): Promise<void> {
   }
 }
 
-await fitAddressLimit();
 const [path, task] = process.argv.slice(2);
-await doShare(path, Number(task)).catch((thrown) => {
-  const error = explainFolderError(thrown, dirname(path));
-  console.error(error);
-  process.exitCode = 1;
-  writeFileSync(`${path}-${task}${TASK_FILES.failure}`, JSON.stringify(failureOf(error)));
-});
+fitAddressLimit()
+  .then(() => doShare(path, Number(task)))
+  .catch((thrown) => {
+    const error = explainFolderError(thrown, dirname(path));
+    console.error(error);
+    process.exitCode = 1;
+    writeFileSync(`${path}-${task}${TASK_FILES.failure}`, JSON.stringify(failureOf(error)));
+  });

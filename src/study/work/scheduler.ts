@@ -1,6 +1,7 @@
 import type { Study } from "../study.ts";
 import type { Job, PrepareJob } from "./jobs.ts";
-import { type Observed, type Surroundings, performJob } from "./perform.ts";
+import type { Observed, Surroundings } from "../../model/context.ts";
+import { performJob } from "./perform.ts";
 import type { ProgressMeter } from "./progress.ts";
 
 /** How a job is followed and stopped. */

@@ -4,7 +4,8 @@ import type { Tree } from "../../model/tree.ts";
 import { Study } from "../study.ts";
 import { type Failure, failureOf } from "./failure.ts";
 import type { Job } from "./jobs.ts";
-import { type Observed, type Surroundings, performJob } from "./perform.ts";
+import type { Observed, Surroundings } from "../../model/context.ts";
+import { performJob } from "./perform.ts";
 
 export interface Request {
   /** Stands for the scenario, which may be large and so is not sent with every job. */

@@ -9,7 +9,7 @@ import type { Tree } from "../../model/tree.ts";
 import type { Estimate } from "../../stats/moments.ts";
 import { modelNamed } from "../../study/models.ts";
 import { type Policy, run } from "../../study/run.ts";
-import { createContext } from "../../study/work/perform.ts";
+import { createContext } from "../../model/context.ts";
 import { withEngine } from "../../wasm/engine.ts";
 import { PAGE_LIMITS } from "../limits.ts";
 import { firstPoint } from "../work/scenario.ts";

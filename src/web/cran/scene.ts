@@ -12,7 +12,7 @@ import { methods } from "../../links/methods.ts";
 import { labelLinks } from "../../links/truth.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { Estimate } from "../../stats/moments.ts";
-import { createContext } from "../../study/work/perform.ts";
+import { createContext } from "../../model/context.ts";
 import { Engine } from "../../wasm/engine.ts";
 import { PAGE_LIMITS } from "../limits.ts";
 import { firstPoint } from "../work/scenario.ts";

@@ -1,4 +1,0 @@
-import { als, gradient } from "./paper.ts";
-import { subspace } from "./subspace.ts";
-
-export const factorMethods = { gradient, als, subspace };
