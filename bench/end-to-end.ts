@@ -3,6 +3,8 @@ import { spawnSync } from "node:child_process";
 
 export interface EndToEndCase {
   name: string;
+  /** Writes the files that it reads. */
+  setUp?: () => unknown;
   /** The arguments of `rachlab`. */
   cli: string[];
   /** A module that does the same through the package. */
@@ -21,29 +23,6 @@ export interface EndToEndResult {
   ways: (Cost & { way: string })[];
   verdict: string;
 }
-
-function running(
-  name: string,
-  preset: string,
-  settings: string[] = [],
-  targets?: EndToEndCase["targets"],
-): EndToEndCase {
-  const api = `import { run } from "rachlab"; import { loadScenario } from "rachlab/node";
-    await run(await loadScenario(${JSON.stringify(preset)}, ${JSON.stringify(settings)}));`;
-  return {
-    name,
-    api,
-    targets,
-    cli: ["run", preset, "--workers", "1", ...settings.flatMap((setting) => ["--set", setting])],
-  };
-}
-
-export const endToEndCases: EndToEndCase[] = [
-  running("a small run", "beam-compare", ["replications=10"], { extraMs: 100 }),
-  running("beam-compare", "beam-compare"),
-  running("cran-compare", "cran-compare"),
-  running("rach-compare", "rach-compare"),
-];
 
 const REPORT_PEAK = `data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
 
@@ -67,7 +46,8 @@ function cost(args: string[]): Cost {
   return { seconds: times.toSorted((a, b) => a - b)[times.length >> 1], peakMb };
 }
 
-export function measureEndToEnd({ name, cli, api, targets = {} }: EndToEndCase): EndToEndResult {
+export function measureEndToEnd({ name, setUp, cli, api, targets = {} }: EndToEndCase): EndToEndResult {
+  setUp?.();
   const command = cost(["build/cli/rachlab.js", ...cli]);
   const ways = [
     { way: "CLI", ...command },

@@ -1,11 +1,12 @@
 // `npm run bench -- [filter...]`: times what matches a filter, prints it, and writes JSON and a chart to build/bench.
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { parseHTML } from "linkedom";
 import { figureFile } from "../src/report/draw.ts";
 import type { FeatureCase } from "./case.ts";
-import { type EndToEndResult, endToEndCases, measureEndToEnd } from "./end-to-end.ts";
+import { endToEndCases } from "./cases/end-to-end.ts";
+import { type EndToEndResult, measureEndToEnd } from "./end-to-end.ts";
 import { type FeatureResult, measureFeature } from "./features.ts";
 import {
   type Comparison,
@@ -53,6 +54,7 @@ function print(name: string, seconds: number, comparisons: Comparison[]): void {
 const machine = `${cpus()[0].model}, Node ${process.version}`;
 console.log(machine);
 
+rmSync("build/bench", { recursive: true, force: true });
 const kernels: KernelResult[] = [];
 for (const kernelCase of await kernelCases()) {
   const name = `kernel ${kernelCase.kernel} ${kernelCase.size} ${kernelCase.shape}`;
@@ -93,6 +95,7 @@ for (const job of endToEndCases.filter(({ name }) => wanted(`end-to-end ${name}`
 if (kernels.length + features.length + endToEnd.length === 0)
   throw new Error(`no benchmark matches ${filters.join(" or ")}`);
 mkdirSync("build/bench", { recursive: true });
+
 writeFileSync("build/bench/results.json", JSON.stringify({ machine, kernels, features, endToEnd }, null, 2));
 if (kernels.length > 0)
   writeFileSync(
