@@ -40,8 +40,9 @@ export class Episode {
   preamble: usize;
   decoded: usize;
 
-  /** i32[sectors]: waiting devices. */
+  /** i32[sectors]: arrivals, less the first `deducted` of `served`. */
   backlog: usize;
+  deducted: i32;
 }
 
 export function createEpisode(
@@ -80,7 +81,7 @@ export function beginEpisode(address: usize, seed: f64, replication: u32, purpos
   seedStream(changetype<usize>(episode.arrivals), seed, replication, purpose);
   seedStream(changetype<usize>(episode.attempts), seed, replication, purpose + 1);
   seedStream(changetype<usize>(episode.choices), seed, replication, purpose + 2);
-  episode.arrived = episode.waiting = episode.slot = 0;
+  episode.arrived = episode.waiting = episode.slot = episode.deducted = 0;
   for (let j = 0; j < episode.cell.sectors; j++) set<i32>(episode.backlog, j, 0);
   return episode.arrivals.below(episode.cell.sectors);
 }
@@ -120,18 +121,29 @@ function serve(episode: Episode, found: i32): void {
   for (let k = found - 1, last = episode.waiting - 1; k >= 0; k--, last--) {
     const i = get<i32>(decoded, k);
     set<i32>(served, k, get<i32>(device, i));
-    set<i32>(decoded, k, get<i32>(direction, i));
     set<i32>(device, i, get<i32>(device, last));
     set<f32>(meanPower, i, get<f32>(meanPower, last));
     set<i32>(direction, i, get<i32>(direction, last));
   }
-  // `decoded` now holds their directions.
+  episode.waiting -= found;
+}
+
+/** Brings `backlog` up to date. Slots leave that undone, since most schemes seldom look. */
+export function updateBacklog(address: usize): void {
+  const episode = changetype<Episode>(address);
   const backlog = episode.backlog;
-  for (let k = 0; k < found; k++) {
-    const sector = episode.cell.sectorOf(get<i32>(decoded, k));
+  const served = at<i32>(episode.served, episode.deducted);
+  const count = episode.arrived - episode.waiting - episode.deducted;
+  // Two passes, so that no count waits for a look-up.
+  const sectors = episode.decoded;
+  for (let k = 0; k < count; k++) {
+    set<i32>(sectors, k, episode.cell.sectorOf(get<i32>(episode.homeDirection, get<i32>(served, k))));
+  }
+  for (let k = 0; k < count; k++) {
+    const sector = get<i32>(sectors, k);
     set<i32>(backlog, sector, get<i32>(backlog, sector) - 1);
   }
-  episode.waiting -= found;
+  episode.deducted += count;
 }
 
 /** One slot: every waiting device sends, and those decoded leave. Returns how many are left. */

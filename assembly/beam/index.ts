@@ -1,2 +1,2 @@
 export { tallyDelays } from "./delays";
-export { admitDevices, beginEpisode, contendSlot, createEpisode, drawChoice, listDevices } from "./episode";
+export { admitDevices, beginEpisode, contendSlot, createEpisode, drawChoice, listDevices, updateBacklog } from "./episode";

@@ -1,5 +1,5 @@
 import { Lanes } from "../math/elementary";
-import { LANES, load4, set, store4 } from "../math/lanes";
+import { LANES, at, load4, set, store4 } from "../math/lanes";
 import { allocateArray, create } from "../memory";
 import { Stream } from "../random/stream";
 import { Antenna, createAntenna } from "./antenna";
@@ -66,8 +66,9 @@ export class Cell {
   attempt(power: usize, preamble: usize, meanPower: usize, count: i32, preambles: i32, random: Stream): void {
     const table = this.attemptShadowing;
     const choices = i32x4.splat(preambles);
+    if (count > 0) random.fillBits(preamble, at<u32>(preamble, count));
     for (let i = 0; i < count; i += LANES) {
-      const bits = random.bits4();
+      const bits = load4(preamble, i);
       store4(preamble, i, wholePart(bits, choices));
       let sent = load4(meanPower, i);
       if (table) sent = f32x4.mul(sent, Shadowing.ratios(table, i32x4.mul(bits, choices)));

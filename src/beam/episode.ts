@@ -21,9 +21,9 @@ export interface Devices {
 /** Algorithm 1, a slot at a time. It lives in an engine's memory, and serves for any number of episodes. */
 export class Episode {
   readonly sectors: number;
-  /** Where the module keeps the episode, and its `backlog`. */
+  /** Where the module keeps the episode. */
   readonly address: number;
-  readonly backlogAddress: number;
+  private readonly backlogAddress: number;
 
   seed = 0;
   replication = 0;
@@ -111,8 +111,9 @@ export class Episode {
     return this.failures / Math.max(1, this.arrived - this.waiting);
   }
 
-  /** Waiting devices by sector. A live window on the module's memory: copy it to keep it. */
+  /** Waiting devices by sector. A window on the module's memory, good until the next slot. */
   get backlog(): Int32Array {
+    this.engine.wasm.updateBacklog(this.address);
     if (this.backlogView.length === 0) {
       this.backlogView = this.engine.view(Int32Array, this.backlogAddress, this.sectors);
     }

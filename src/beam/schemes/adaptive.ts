@@ -25,7 +25,7 @@ function controller(
   return () => {
     const stale = episode.waiting <= scheme.replanShare * planned || attempts >= scheme.replanAttempts;
     if (stale || episode.slot < traffic.arrivalSlots) {
-      layout = episode.engine.wasm.planLayout(planner, episode.backlogAddress);
+      layout = episode.engine.wasm.planLayout(planner, episode.backlog.byteOffset);
       planned = episode.waiting;
       attempts = 0;
     }
