@@ -1,6 +1,6 @@
-import { gemm } from "../math/gemm";
 import { at, get, padded } from "../math/lanes";
 import { allocateArray, create } from "../memory";
+import { product } from "./product";
 
 /** y = x·W + b, then ReLU unless it is the last layer. */
 @unmanaged
@@ -57,21 +57,7 @@ export function forward(network: Dense, weights: usize, states: usize, rows: i32
     const kernel = at<f32>(weights, layer.offset);
     const stride = layer.stride;
     const bias = at<f32>(kernel, layer.inputs * stride);
-    gemm(
-      layer.outputs,
-      stride,
-      x,
-      xStride,
-      1,
-      kernel,
-      stride,
-      rows,
-      stride,
-      layer.inputs,
-      bias,
-      0,
-      layer.next != null,
-    );
+    product(layer.outputs, x, xStride, kernel, rows, stride, layer.inputs, bias, layer.next != null);
     x = layer.outputs;
     xStride = stride;
   }

@@ -4,6 +4,7 @@ import { transpose } from "../math/transpose";
 import { allocateArray, create } from "../memory";
 import { adamStep, createAdam } from "./adam";
 import { Dense, Layer, forward } from "./dense";
+import { product, skipsZeros } from "./product";
 
 
 @unmanaged
@@ -20,7 +21,7 @@ class Fused {
   /** f32[rows][stride]: ∂L/∂(x·W + b) of one layer, and room for that of the layer before. */
   delta: usize;
   spare: usize;
-  /** Room for Wᵀ of any layer but the first. */
+  /** Room for Wᵀ or xᵀ of any layer. */
   transposed: usize;
 }
 
@@ -31,7 +32,7 @@ export function createFused(dense: usize, rows: i32, rate: f64, beta1: f64, beta
   let largest = 0;
   for (let layer: Layer | null = network.first; layer; layer = layer.next) {
     widest = max(widest, layer.stride);
-    largest = max(largest, layer.stride * padded(layer.inputs));
+    largest = max(largest, max(layer.stride, padded(rows)) * padded(layer.inputs));
   }
   const fused = create<Fused>();
   fused.network = network;
@@ -92,6 +93,7 @@ function gate(layer: Layer, delta: usize, rows: i32, biasGradient: usize): void 
 /** From the last layer's δ, fills the gradient: ∂L/∂W = xᵀ·δ, and ∂L/∂x = δ·Wᵀ for the layer before. */
 function backward(fused: Fused, states: usize): void {
   const rows = fused.rows;
+  const transposed = fused.transposed;
   let delta = fused.delta,
     spare = fused.spare;
   for (let layer: Layer | null = fused.network.last; layer; layer = layer.previous) {
@@ -102,32 +104,16 @@ function backward(fused: Fused, states: usize): void {
     const xStride = previous ? previous.stride : inputs;
     const gradient = at<f32>(fused.gradient, layer.offset);
     gate(layer, delta, rows, at<f32>(gradient, inputs * stride));
-    gemm(gradient, stride, x, 1, xStride, delta, stride, inputs, stride, rows, 0, 0, false);
+    if (skipsZeros(rows, stride)) {
+      transpose(transposed, padded(rows), x, xStride, rows, inputs);
+      product(gradient, transposed, padded(rows), delta, inputs, stride, rows, 0, false);
+    } else {
+      gemm(gradient, stride, x, 1, xStride, delta, stride, inputs, stride, rows, 0, 0, false);
+    }
     if (!previous) return;
 
-    transpose(
-      fused.transposed,
-      xStride,
-      at<f32>(fused.network.weights, layer.offset),
-      stride,
-      inputs,
-      layer.units,
-    );
-    gemm(
-      spare,
-      xStride,
-      delta,
-      stride,
-      1,
-      fused.transposed,
-      xStride,
-      rows,
-      xStride,
-      layer.units,
-      0,
-      0,
-      false,
-    );
+    transpose(transposed, xStride, at<f32>(fused.network.weights, layer.offset), stride, inputs, layer.units);
+    product(spare, delta, stride, transposed, rows, xStride, layer.units, 0, false);
     const used = delta;
     delta = spare;
     spare = used;

@@ -1,35 +1,29 @@
 // Tabulating a cell, its layouts and its planner takes as long as ten episodes, and depends on neither seed nor
-// traffic. So the latest radios are kept, each in an engine of its own, for the next block or point of a sweep.
-import { Engine } from "../wasm/engine.ts";
+// traffic. So radios are kept for the next block or point of a sweep. They share one engine, since address space
+// may be short.
+import { Engine, isWorthKeeping } from "../wasm/engine.ts";
 import { Radio, type RadioSettings } from "./radio.ts";
 
-const KEPT_RADIOS = 8;
-const KEPT_BYTES = 32 * 2 ** 20;
+/** Past this, all are forgotten. */
+const TABLE_BYTES = 64 * 2 ** 20;
 
-/** By their settings, the least recently used first. A radio is absent while it is lent. */
-const idle = new Map<string, Radio>();
+/** The radios are listed by their settings, and their tables lie below `end`. It is undefined while lent. */
+let kept: { engine: Engine; radios: Map<string, Radio>; end: number } | undefined;
 
-function take(name: string): Radio | undefined {
-  const radio = idle.get(name);
-  idle.delete(name);
-  return radio;
-}
-
-function emptyEngine(): Engine {
-  if (idle.size < KEPT_RADIOS) return new Engine();
-  const [oldest] = idle.keys();
-  const { engine } = take(oldest)!;
-  engine.wasm.rewind(engine.start);
-  return engine;
-}
-
-/** Lends a radio. Whatever else `work` allocates in its engine is good until it ends. If it throws, the radio is dropped. */
+/** Lends a radio. Whatever else `work` allocates in its engine is good until it ends. If it throws, nothing is kept. */
 export async function withRadio<T>(settings: RadioSettings, work: (radio: Radio) => Promise<T>): Promise<T> {
+  const { engine, radios, end } = kept ?? { engine: new Engine(), radios: new Map<string, Radio>(), end: 0 };
+  kept = undefined;
   const name = JSON.stringify(settings);
-  const radio = take(name) ?? new Radio(emptyEngine(), settings);
+  const radio = radios.get(name) ?? new Radio(engine, settings);
+  radios.set(name, radio);
   const result = await work(radio);
-  const { wasm } = radio.engine;
-  wasm.rewind(radio.tablesEnd);
-  if (idle.size < KEPT_RADIOS && wasm.memory.buffer.byteLength <= KEPT_BYTES) idle.set(name, radio);
+
+  const tablesEnd = Math.max(end, radio.tablesEnd);
+  const full = tablesEnd > TABLE_BYTES;
+  if (full) radios.clear();
+  const next = { engine, radios, end: full ? engine.start : tablesEnd };
+  engine.wasm.rewind(next.end);
+  if (isWorthKeeping(engine)) kept = next;
   return result;
 }
