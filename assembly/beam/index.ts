@@ -1,2 +1,10 @@
 export { tallyDelays } from "./delays";
-export { admitDevices, beginEpisode, contendSlot, createEpisode, drawChoice, listDevices, updateBacklog } from "./episode";
+export {
+  admitDevices,
+  beginEpisode,
+  contendSlot,
+  createEpisode,
+  drawChoice,
+  listDevices,
+  updateBacklog,
+} from "./episode";

@@ -20,7 +20,17 @@ function nonZeros(values: usize, count: i32): u64 {
 }
 
 /** A `whole` strip of one row of C, or else half of one, from `start` and the terms of `a` that are not zero. */
-function sumStrip(c: usize, a: usize, masks: usize, b: usize, bStride: i32, depth: i32, start: usize, floor: v128, whole: bool): void {
+function sumStrip(
+  c: usize,
+  a: usize,
+  masks: usize,
+  b: usize,
+  bStride: i32,
+  depth: i32,
+  start: usize,
+  floor: v128,
+  whole: bool,
+): void {
   // prettier-ignore
   let s0 = load4(start, 0), s1 = load4(start, 4), s2 = load4(start, 8), s3 = load4(start, 12),
     s4 = load4(start, 16), s5 = load4(start, 20), s6 = load4(start, 24), s7 = load4(start, 28);
@@ -31,10 +41,10 @@ function sumStrip(c: usize, a: usize, masks: usize, b: usize, bStride: i32, dept
       const row = at<f32>(b, k * bStride);
       // The branch also keeps V8 from loading all eight vectors first, for which it lacks the registers.
       if (whole) {
-      s4 = mulAdd4(x, v128.load(row, 64), s4);
-      s5 = mulAdd4(x, v128.load(row, 80), s5);
-      s6 = mulAdd4(x, v128.load(row, 96), s6);
-      s7 = mulAdd4(x, v128.load(row, 112), s7);
+        s4 = mulAdd4(x, v128.load(row, 64), s4);
+        s5 = mulAdd4(x, v128.load(row, 80), s5);
+        s6 = mulAdd4(x, v128.load(row, 96), s6);
+        s7 = mulAdd4(x, v128.load(row, 112), s7);
       }
       s0 = mulAdd4(x, v128.load(row, 0), s0);
       s1 = mulAdd4(x, v128.load(row, 16), s1);
@@ -88,7 +98,17 @@ export function product(
   for (let j = 0; j < columns; j += STRIP) {
     const start = bias ? at<f32>(bias, j) : ZEROS;
     for (let i = 0; i < rows; i++) {
-      sumStrip(at<f32>(c, i * columns + j), at<f32>(a, i * aStride), at<u64>(masks, i * words), at<f32>(b, j), columns, depth, start, floor, j + STRIP <= columns);
+      sumStrip(
+        at<f32>(c, i * columns + j),
+        at<f32>(a, i * aStride),
+        at<u64>(masks, i * words),
+        at<f32>(b, j),
+        columns,
+        depth,
+        start,
+        floor,
+        j + STRIP <= columns,
+      );
     }
   }
   rewind(masks);

@@ -48,31 +48,32 @@ async function createLearner(
 }
 
 /** The rewards that acting greedily collects in the first `episodes` episodes. */
-function greedyReturn(
+async function greedyReturn(
+  engine: Engine,
   network: Network,
   environment: Environment,
   episodes: number,
   pause: Training["pause"],
 ): Promise<number> {
-  return withEngine(async (engine) => {
-    const predictor = await openPredictor(engine, network, environment);
-    let total = 0;
-    try {
-      for (let episode = 0; episode < episodes; episode++) {
-        for (let state = environment.reset(episode), over = false; !over;) {
-          const step = environment.step(greedyAction(predictor, state));
-          total += step.reward;
-          state = step.state;
-          over = step.terminated || step.truncated;
-          const paused = pause?.();
-          if (paused) await paused;
-        }
+  const start = engine.wasm.mark();
+  const predictor = await openPredictor(engine, network, environment);
+  let total = 0;
+  try {
+    for (let episode = 0; episode < episodes; episode++) {
+      for (let state = environment.reset(episode), over = false; !over;) {
+        const step = environment.step(greedyAction(predictor, state));
+        total += step.reward;
+        state = step.state;
+        over = step.terminated || step.truncated;
+        const paused = pause?.();
+        if (paused) await paused;
       }
-    } finally {
-      predictor.dispose();
     }
-    return total;
-  });
+  } finally {
+    predictor.dispose();
+    engine.wasm.rewind(start);
+  }
+  return total;
 }
 
 /** Trains one network. With the fused learner, the same problem and settings give the same bits everywhere. */
@@ -103,7 +104,7 @@ export async function trainDdqn(
         environment: training,
         settings,
         random: createRandom({ seed, stream: "ddqn choices" }),
-        validate: (network) => greedyReturn(network, validation, settings.validation.episodes, pause),
+        validate: (network) => greedyReturn(engine, network, validation, settings.validation.episodes, pause),
         pause,
         onEpisode(report) {
           done = report.episode;

@@ -69,8 +69,9 @@ export class Engine {
   }
 }
 
-/** Memory never shrinks, so an instance that has grown past this is left to the collector. */
-const KEPT_BYTES = 256 * 2 ** 20;
+/** Memory never shrinks, so an instance that has grown large is left to the collector. */
+export const isWorthKeeping = ({ wasm }: Engine): boolean => wasm.memory.buffer.byteLength <= 256 * 2 ** 20;
+
 const KEPT_ENGINES = 16;
 const idle: Engine[] = [];
 
@@ -82,6 +83,6 @@ export async function withEngine<T>(work: (engine: Engine) => T | Promise<T>): P
   const engine = idle.pop() ?? new Engine();
   const result = await work(engine);
   engine.wasm.rewind(engine.start);
-  if (idle.length < KEPT_ENGINES && engine.wasm.memory.buffer.byteLength <= KEPT_BYTES) idle.push(engine);
+  if (idle.length < KEPT_ENGINES && isWorthKeeping(engine)) idle.push(engine);
   return result;
 }

@@ -5,6 +5,8 @@ import busiestSector from "../../examples/busiest-sector.mjs";
 import { episodeCost } from "../../src/beam/cost.ts";
 import { BeamEnvironment } from "../../src/beam/environment.ts";
 import { beam } from "../../src/beam/model.ts";
+import { radioSettings } from "../../src/beam/setting.ts";
+import { withRadio } from "../../src/radio/kept.ts";
 import { equalEdges } from "../../src/radio/layout.ts";
 import { run } from "../../src/study/run.ts";
 import { assertRefused } from "../support/assert.ts";
@@ -135,6 +137,15 @@ test("tables kept from earlier runs change no row", async () => {
   assert.equal(await rowsOf(schemes, keys), cold);
   await rowsOf(others, { replications: 1, sweep: { "cell.radiusKm": [1, 2, 3, 4, 5, 6, 7, 8, 9] } });
   assert.equal(await Promise.all([rowsOf(schemes, keys), rowsOf(schemes, keys)]), [cold, cold]);
+});
+
+test("runs on many cells share one memory, since address space may be short", async () => {
+  const engines = new Set();
+  for (let radiusKm = 1; radiusKm <= 20; radiusKm++) {
+    const { options } = new BeamEnvironment({ cell: { radiusKm } });
+    await withRadio(radioSettings(options), async ({ engine }) => engines.add(engine));
+  }
+  assert.is(engines.size, 1);
 });
 
 test("the estimated length of an episode follows load, link and jams, within a factor of 4", () => {

@@ -50,6 +50,9 @@ for (const [sizes, batchSize] of [
   [[5, 2], 3],
   [[3, 7, 9, 5], 5],
   [[9, 33, 4, 13, 17], 31],
+  // Zeros are skipped: in half strips, and over more than one word of inputs and of rows.
+  [[5, 80, 48, 16], 70],
+  [[2, 144, 144, 2], 9],
 ]) {
   test(`fused, tfjs and stock tfjs give the same losses on ${sizes.join("-")} with batches of ${String(batchSize)}`, async () => {
     const random = createRandom({ seed: 1 });

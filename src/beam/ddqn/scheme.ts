@@ -18,6 +18,8 @@ import type { Prepared } from "./training.ts";
 const TFJS_UPDATE_MS = 1;
 /** For one weight and one row of the batch. */
 const WEIGHT_MS = 3e-7;
+/** Adam's step costs as much as this many rows. */
+const ADAM_ROWS = 8;
 
 /** More training curves than this cannot be told apart in one figure. */
 const MAX_OVERLAID = 10;
@@ -57,7 +59,8 @@ export const ddqnScheme: SchemeType<typeof ddqnSchema, Prepared> = {
     const weights = countWeights(
       denseSpecs([sectorRates(setting.traffic).length, ...hidden, scheme.layoutsDeg.length]),
     );
-    const updateMs = WEIGHT_MS * weights * batchSize + (learner === "tfjs" ? TFJS_UPDATE_MS : 0);
+    const updateMs =
+      WEIGHT_MS * weights * (batchSize + ADAM_ROWS) + (learner === "tfjs" ? TFJS_UPDATE_MS : 0);
     const { slots, ms } = episodeCost(trainingSetting(use));
     const plays = episodes + validation.episodes * Math.ceil(episodes / validation.period);
     const playMs = ms + slots * WEIGHT_MS * weights;

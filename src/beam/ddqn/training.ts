@@ -3,9 +3,10 @@ import { trainDdqn } from "../../learn/ddqn.ts";
 import { type Policy, policyOf } from "../../learn/policy.ts";
 import type { Environment } from "../../learn/train.ts";
 import type { Context } from "../../model/model.ts";
-import { withEngine } from "../../wasm/engine.ts";
+import { withRadio } from "../../radio/kept.ts";
 import { Episode } from "../episode.ts";
 import type { Use } from "../scheme.ts";
+import { radioSettings } from "../setting.ts";
 import type { DdqnScheme } from "./keys.ts";
 import { backlogScaleOf, observer, trainingSetting } from "./state.ts";
 
@@ -28,9 +29,9 @@ export function trainPolicy(use: Use<DdqnScheme>, index: number, context: Contex
   const scale = backlogScaleOf(use);
   const seed = createRandom({ seed: setting.seed, replication: index, stream: "ddqn" }).integer(2 ** 31 - 1);
 
-  return withEngine(async (engine) => {
-    const episode = new Episode(engine, trainingSetting(use));
-    const layouts = scheme.layoutsDeg.map((edges) => episode.radio.layout(edges));
+  return withRadio(radioSettings(setting), async (radio) => {
+    const episode = new Episode(radio.engine, trainingSetting(use), radio);
+    const layouts = scheme.layoutsDeg.map((edges) => radio.layout(edges));
     const observe = observer(episode, 1 / scale);
     const environment = (stream: string): Environment => ({
       inputs: episode.sectors,
