@@ -7,7 +7,7 @@ import { basename, extname } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { resultCsv } from "../../src/report/csv.ts";
-import { run } from "../../src/study/run.ts";
+import { planStudy, run } from "../../src/study/run.ts";
 import { PAGE_LIMITS } from "../../src/web/limits.ts";
 import { browserTests, gzippedBytes, linkTo, press, saved, settled } from "../support/browser.ts";
 
@@ -210,15 +210,17 @@ inBrowser("a delay that belongs to an earlier scenario is marked as out of date"
   assert.is(await page.locator(".headline.stale").count(), 1);
 });
 
-inBrowser("a link that only looks cheap is stopped", async (visit) => {
-  const { page } = await visit(linkTo(small));
+inBrowser("a link's run is stopped if it lasts, whatever its estimate was", async (visit) => {
+  const { page } = await visit(linkTo(small), { cores: 1 });
   await settled(page);
   await page.clock.install();
-  // Nobody is within reach, so each episode runs to its millionth slot.
-  const endless = { ...small, replications: 1000, maxSlots: 1e6, cell: { penetrationDb: 200 } };
-  await page.evaluate((hash) => (location.hash = hash), linkTo(endless));
-  await page.getByText("of the first 400").waitFor();
-  await page.clock.runFor(PAGE_LIMITS.watchdogMs);
+  const { ms } = await planStudy({ ...small, replications: 10_000 });
+  const justAllowed = { ...small, replications: Math.floor((10_000 * 0.9 * PAGE_LIMITS.unaskedMs) / ms) };
+  await page.evaluate((hash) => (location.hash = hash), linkTo(justAllowed));
+  await page
+    .locator('.status[data-state="running"] progress:not([value="0"])')
+    .waitFor({ state: "attached" });
+  await page.clock.fastForward(PAGE_LIMITS.watchdogMs);
   assert.equal(await settled(page), {
     state: "stopped",
     message: "Stopped after 15 s. Press Run to go to the end.",
