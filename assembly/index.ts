@@ -1,6 +1,6 @@
 export { reserve, allocate, mark, rewind } from "./memory";
 export { firstNonFinite, firstOutside } from "./math/checks";
-export { exp, log, log2, log10, pow, sin, cos, atan2 } from "./math/scalar";
+export { exp, log, log10, pow, sin, cos, atan2 } from "./math/scalar";
 export { fillExp2, fillLog2, fillSinTurns } from "./math/elementary";
 export { createStream, seedStream, STREAM_BYTES } from "./random/stream";
 export { fillUniform, fillBelow, fillNormal, drawPoisson } from "./random/distributions";

@@ -8,10 +8,6 @@ export function log(x: f64): f64 {
   return Math.log(x);
 }
 
-export function log2(x: f64): f64 {
-  return Math.log2(x);
-}
-
 export function log10(x: f64): f64 {
   return Math.log10(x);
 }

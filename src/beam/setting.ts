@@ -98,7 +98,7 @@ export function sectorRates({
   if (sectorRates) return sectorRates;
   if (sectors === 1) return [arrivalRate];
   const rest = arrivalRate / (1 + hotspotRatio);
-  return Array.from({ length: sectors }, (_, j) => (j === 0 ? rest * hotspotRatio : rest / (sectors - 1)));
+  return [rest * hotspotRatio, ...Array<number>(sectors - 1).fill(rest / (sectors - 1))];
 }
 
 /** Mean arrivals in an episode. */
