@@ -10,7 +10,9 @@ let top: usize = (__heap_base + 15) & ~15;
 /** Each growth may start a collection in the host, so it takes a quarter more; untouched pages cost nothing. */
 function grow(pages: i32): void {
   const ample = min(memory.size() >> 2, <i32>(LIMIT_BYTES / 65536) - memory.size());
-  if (memory.grow(max(pages, ample)) < 0) abort("the system has no more memory for the engine");
+  // A host may cap the memory lower, and then have room for the pages but not for the spare ones.
+  if (memory.grow(max(pages, ample)) < 0 && memory.grow(pages) < 0)
+    abort("the system has no more memory for the engine");
 }
 
 /**

@@ -17,7 +17,10 @@ export async function buildCli(dependencies) {
     platform: "node",
     target: "es2022",
     mainFields: ["module", "main"],
-    external: dependencies.filter((name) => !/^(zod|yaml|commander|@assemblyscript)/.test(name)),
+    // Plot comes only as ES modules, which Node cannot `require` before 20.19 and 22.12.
+    external: dependencies.filter(
+      (name) => !/^(zod|yaml|commander|@assemblyscript|@observablehq)/.test(name),
+    ),
     define: { "import.meta.url": "$url" },
     banner: { js: '"use strict"; const $url = require("node:url").pathToFileURL(__filename).href;' },
     minify: true,

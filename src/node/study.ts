@@ -8,7 +8,7 @@ import { withWorkers } from "./workers.ts";
 export interface StudyOptions extends Omit<RunOptions, "executor"> {
   /** Changes to the scenario, each like "traffic.arrivalRate=150". */
   set?: readonly string[];
-  /** By default all cores, once the study is big enough to pay for them. */
+  /** By default all cores, once the study is big enough to pay for them. On Slurm, the number of tasks. */
   workers?: number;
   /** A folder for finished work, the result, policies and the report. A study that was stopped resumes from it. */
   out?: string;
@@ -32,8 +32,11 @@ export async function runStudy(
     return inFolder(out, plan, options, async (saving) => {
       if (!slurm) return runPlan(plan, { ...saving, executor: threads });
       const { slurmExecutor } = await import("./slurm/index.ts");
-      const settings = { tasks: workers, ...(slurm === true ? {} : slurm) };
-      return runPlan(plan, { ...saving, executor: () => slurmExecutor(plan.study, saving.store, settings) });
+      const settings = slurm === true ? {} : slurm;
+      return runPlan(plan, {
+        ...saving,
+        executor: () => slurmExecutor(plan.study, saving.store, settings, workers),
+      });
     });
   });
 }

@@ -1,44 +1,42 @@
+import type { Estimate } from "../stats/moments.ts";
 import type { Result } from "../study/run.ts";
 import { type Cell, formatCsv } from "../tables/write.ts";
+import { formatValue } from "./format.ts";
+
+const COLUMNS = "scheme,metric,mean,low,high,versus,difference,difference_low,difference_high,reason".split(
+  ",",
+);
+
+/** A longer value, such as the contents of a swept file, is shown as in the report. */
+const MOST_CHARACTERS = 1000;
 
 function cellOf(value: unknown): Cell {
-  return typeof value === "object" || typeof value === "function" ? JSON.stringify(value) : (value as Cell);
+  if (typeof value !== "object" && typeof value !== "function") return value as Cell;
+  const json = JSON.stringify(value);
+  return json?.length <= MOST_CHARACTERS ? json : formatValue(value);
 }
+
+const numbersOf = (estimate?: Estimate): string =>
+  `${estimate?.mean ?? ""},${estimate?.low ?? ""},${estimate?.high ?? ""}`;
 
 /** One line for each point, scheme and metric. A value that cannot be given is an empty cell. */
 export function resultCsv({ rows }: Result): string {
+  // Escaping takes most of the time, so each label or swept value goes through it once, and results never.
+  const escaped = new Map<unknown, string>([[undefined, ""]]);
+  function text(value: unknown): string {
+    if (!escaped.has(value)) escaped.set(value, formatCsv([[cellOf(value)]]).slice(0, -1));
+    return escaped.get(value)!;
+  }
+
   const swept = Object.keys(rows[0].point);
-  const header = [
-    ...swept,
-    "scheme",
-    "metric",
-    "mean",
-    "low",
-    "high",
-    "versus",
-    "difference",
-    "difference_low",
-    "difference_high",
-    "reason",
-  ];
-  const lines = rows.flatMap(({ point, scheme, metrics, difference }) =>
-    Object.entries(metrics).map(([name, { mean, low, high, reason }]) => {
-      const paired = difference?.metrics[name];
-      const place = swept.map((path) => cellOf(point[path]));
-      return [
-        ...place,
-        scheme,
-        name,
-        mean,
-        low,
-        high,
-        paired && difference.from,
-        paired?.mean,
-        paired?.low,
-        paired?.high,
-        reason,
-      ];
-    }),
-  );
-  return formatCsv([header, ...lines]);
+  const lines = [[...swept, ...COLUMNS].map(text).join()];
+  for (const { point, scheme, metrics, difference } of rows) {
+    const place = [...swept.map((path) => point[path]), scheme].map(text).join();
+    for (const name in metrics) {
+      const [own, paired] = [metrics[name], difference?.metrics[name]];
+      const versus = text(paired && difference?.from);
+      lines.push([place, text(name), numbersOf(own), versus, numbersOf(paired), text(own.reason)].join());
+    }
+  }
+  return `${lines.join("\n")}\n`;
 }

@@ -7,7 +7,7 @@ import { formatPoint } from "./format.ts";
 import { sweepFigures } from "./sweep.ts";
 
 /** A larger sweep gets the figures of single points for its first and last only. */
-export const MOST_DRAWN_POINTS = 8;
+const MOST_DRAWN_POINTS = 8;
 
 /** The figures of a result, with distinct ids: those across its sweep, then those of its points. */
 export async function figuresOf({ scenario, rows }: Result): Promise<Figure[]> {

@@ -36,12 +36,27 @@ export function formatEstimate(estimate: Estimate | undefined, scale = 1, signed
     : `${centre} [${show(mean - below)}, ${show(mean + above)}]`;
 }
 
-/** A swept or derived value, kept short. */
+/** Six characters that tell long texts apart (FNV-1a). */
+function tagOf(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return (hash >>> 8).toString(16).padStart(6, "0");
+}
+
+const shortened = (text: string): string =>
+  text.length > 48 ? `${text.slice(0, 37)}... #${tagOf(text)}` : text;
+
+/** A swept value may be a whole site list, and is shown in many rows. */
+const shownGroups = new WeakMap<object, string>();
+
+/** A swept or derived value, kept short. Tables and figures group rows by it, so long values get a tag. */
 export function formatValue(value: unknown): string {
   if (typeof value === "number")
     return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
-  const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "function");
-  return text.length > 48 ? `${text.slice(0, 45)}...` : text;
+  if (typeof value === "function") return "function";
+  if (typeof value !== "object" || value === null) return shortened(String(value));
+  if (!shownGroups.has(value)) shownGroups.set(value, shortened(JSON.stringify(value)));
+  return shownGroups.get(value)!;
 }
 
 export function formatPoint(point: Row["point"]): string {

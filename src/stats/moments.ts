@@ -43,7 +43,7 @@ export function halfWidth([count, , squares]: Moments): number {
  */
 export function estimateOf(runs: readonly Moments[], whyUndefined: string): Estimate {
   if (runs.some(([count]) => count === 0)) return { mean: null, low: null, high: null, reason: whyUndefined };
-  const across = momentsOf(runs.map(([, mean]) => mean));
+  const across = runs.length > 1 ? momentsOf(runs.map(([, mean]) => mean)) : runs[0];
   const between = runs.length > 1 ? halfWidth(across) : 0;
   const within = runs.reduce((sum, run) => sum + halfWidth(run), 0) / runs.length;
   const half = Math.sqrt(between * between + within * within);

@@ -27,8 +27,8 @@ function metricsOf(
     if (!Number.isFinite((mean ?? 0) + (low ?? 0) + (high ?? 0)))
       throw new Error(`${name} came out as ${mean}`);
     const [min, max] = rangeOf(model.metrics[name]);
-    metrics[name] =
-      low === null ? estimate : { ...estimate, low: Math.max(min, low), high: Math.min(max, high!) };
+    const inside = low === null || (low >= min && high! <= max);
+    metrics[name] = inside ? estimate : { ...estimate, low: Math.max(min, low), high: Math.min(max, high!) };
   }
   return metrics;
 }

@@ -2,21 +2,35 @@ import { InputError, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { BaseScenario, Model } from "../model/model.ts";
 import { modelNamed } from "./models.ts";
-import { withKey } from "./scenario/edit.ts";
+import { displaces, withKey } from "./scenario/edit.ts";
 import { type Tree, isTree } from "../model/tree.ts";
 import { inForce, parsePoint } from "../model/parse.ts";
 import type { PointWork } from "./work/jobs.ts";
+
+const MOST_AXES = 200;
 
 function axesOf(sweep: unknown): [string, unknown[]][] {
   if (sweep === undefined || sweep === null) return [];
   const example = "such as traffic.arrivalRate: [150, 300]";
   if (!isTree(sweep))
     throw new InputError(`is ${quote(sweep)}, but must map key paths to lists, ${example}`, "sweep");
+  const count = Object.keys(sweep).length;
+  if (count > MOST_AXES)
+    throw new InputError(`has ${count} keys, but at most ${MOST_AXES} are allowed`, "sweep");
   return Object.entries(sweep).map(([path, values]) => {
     if (/^(model|sweep)(\.|$)/.test(path)) throw new InputError("cannot be swept", `sweep.${path}`);
     if (Array.isArray(values) && values.length > 0) return [path, values];
     throw new InputError(`is ${quote(values)}, but must be a list of values, ${example}`, `sweep.${path}`);
   });
+}
+
+/** Axes are set in order. One that undid an earlier one would label rows with values that they never had. */
+function checkIndependent(base: Tree, paths: string[]): void {
+  for (const [i, path] of paths.entries()) {
+    const undone = paths.slice(0, i).find((earlier) => displaces(base, path, earlier));
+    if (undone)
+      throw new InputError(`would undo the sweep of ${undone}; sweep one of the two`, `sweep.${path}`);
+  }
 }
 
 /** The keys of `a` that `b` has too. Only a swept `type` makes the keys of two points differ. */
@@ -48,6 +62,10 @@ export class Study {
     this.model = modelNamed(base.model);
     this.base = base;
     this.axes = axesOf(sweep);
+    checkIndependent(
+      base,
+      this.axes.map(([path]) => path),
+    );
     this.points = this.axes.reduce((product, [, values]) => product * values.length, 1);
     if (this.points > LIMITS.sweepPoints) {
       throw new InputError(

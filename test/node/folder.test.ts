@@ -1,5 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { runStudy } from "../../src/node/index.ts";
@@ -33,6 +34,13 @@ for (const [name, { stop, code }] of Object.entries(stops)) {
     assert.equal(readdirSync(join(study.folder, "out")).toSorted(), FINISHED);
   });
 }
+
+test("the command writes a report on a Node that cannot require an ES module", () => {
+  const cwd = folderWith({ "study.json": TINY });
+  const command = ["--no-experimental-require-module", resolve("build/cli/rachlab.js"), "run", ...RESUMABLE];
+  execFileSync(process.execPath, command, { cwd, stdio: "pipe" });
+  assert.equal(readdirSync(join(cwd, "out")).toSorted(), FINISHED);
+});
 
 test("a second run on a folder in use is refused, and the first is unharmed", async () => {
   const study = gatedStudy();

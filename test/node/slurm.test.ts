@@ -107,6 +107,33 @@ testOnSlurm("a module that is edited while its tasks wait is refused, as bad inp
   assert.is(code, 2);
 });
 
+testOnSlurm("a suspended run that finds its folder taken over leaves the array to the new run", async () => {
+  const { study, job, child, done } = await heldOnSlurm();
+  child.kill("SIGSTOP");
+  const second = start(study.folder, ON_SLURM);
+  await until(() => second.output.stderr.includes(`Waiting for Slurm job ${job}`));
+  child.kill("SIGCONT");
+  assert.match((await done).stderr, /another run has taken this folder over/);
+  study.open();
+  const ended = await second.done;
+  assert.equal([ended.code, submitted(ended), study.visits()], [0, [], "6"]);
+});
+
+testOnSlurm("an array that Slurm accepts but can never start is pointed out, once", async () => {
+  const args = [...ON_SLURM, "--partition", "other", "--time", "61"];
+  const { child, output, done } = start(folderWith({ "study.json": SWEEP }), args);
+  await until(() => output.stderr.includes("cannot start"));
+  child.kill("SIGINT");
+  assert.is((await done).stderr.match(/cannot start as things stand: PartitionTimeLimit/g).length, 1);
+});
+
+testOnSlurm("options of sbatch that would lose the array, or be overridden, are refused", async () => {
+  for (const option of ["--array=0-9%2", "-Jmine", "--wait", "--test-only"]) {
+    const options = { out: join(folderWith(), "out"), slurm: { sbatch: [option] } };
+    await assertRefused(() => runStudy(SWEEP, options), /^--sbatch .* cannot be used/);
+  }
+});
+
 testOnSlurm("a refusal by sbatch is passed on", async () => {
   const { code, stderr } = await cli(folderWith({ "study.json": SWEEP }), [
     ...ON_SLURM,

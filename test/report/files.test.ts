@@ -47,6 +47,29 @@ test("the CSV holds every metric of every row exactly", async () => {
   );
 });
 
+test("swept files that differ only near their end stay apart, and short", async () => {
+  const sitesTo = (last) =>
+    `x_m,y_m\n${Array.from({ length: 150 }, (_, i) => `${30 * i},0\n`).join("")}${last},50\n`;
+  const files = await filesOf(
+    await run({
+      model: "cran",
+      replications: 1,
+      frames: 1,
+      access: { arrivalRate: 20 },
+      schemes: { coin: { type: "baseline" } },
+      sweep: { "network.sites": [sitesTo(1), sitesTo(2)] },
+    }),
+  );
+  const { data } = Papa.parse(files["results.csv"], { header: true, skipEmptyLines: true });
+  const inCsv = [...new Set(data.map((line) => line["network.sites"]))];
+  const lines = parseHTML(files["report.html"]).document.querySelector("tbody").children;
+  assert.equal(
+    inCsv,
+    [...lines].map((line) => line.firstChild.textContent),
+  );
+  assert.is(inCsv.length, 2);
+});
+
 const small = {
   beam: { model: "beam", replications: 3 },
   "beam with no arrivals": { model: "beam", replications: 1, traffic: { arrivalRate: 0 } },

@@ -32,6 +32,14 @@ const faults = [
   [{ ...beam, schemes: JSON.parse('{"__proto__":{"type":"static"}}') }, /cannot be a label/],
   [{ ...beam, sweep: { "cell.beams": 3 } }, /^sweep.cell.beams: is 3, but must be a list/],
   [{ ...beam, sweep: { "cell.beams": [3, 0] } }, /^cell.beams: is 0/],
+  [
+    { ...beam, sweep: { "cell.beams": [2, 4], cell: [{}] } },
+    /^sweep.cell: would undo the sweep of cell.beams/,
+  ],
+  [
+    { ...beam, sweep: { "traffic.arrivalRate": [1, 2], "traffic.sectorRates": [[9, 9]] } },
+    /^sweep.traffic.sectorRates: would undo the sweep of traffic.arrivalRate/,
+  ],
   [{ ...beam, sweep: { "cell.beems": [3] } }, /Did you mean "beams"/],
   [
     { ...beam, sweep: { seed: Array(400).fill(1), stopBacklog: Array(400).fill(1) } },
@@ -102,6 +110,17 @@ test("a setting displaces rival keys, ends a sweep, reaches default schemes and 
   assert.not("static" in (await filled(beam, "schemes.static=null")).schemes);
   const dotted = { ...beam, schemes: { "v1.2": { type: "static" } } };
   assert.is((await filled(dotted, "schemes.v1.2.type=random")).schemes["v1.2"].type, "random");
+});
+
+test("a sweep never undoes a setting in silence", async () => {
+  const rival = await filled(beam, "sweep.traffic.arrivalRate=[1, 2]", "traffic.sectorRates=[3, 4]");
+  assert.equal([rival.traffic.sectorRates, rival.sweep], [[3, 4], undefined]);
+  const whole = { ...beam, sweep: { cell: [{ preambles: 5 }, { preambles: 6 }] } };
+  await assertRefused(
+    () => filled(whole, "cell.beams=3"),
+    /^cell.beams: would have no effect.*sweep.cell.beams/,
+  );
+  assert.is((await filled(whole, "sweep.cell.beams=[3]")).cell.beams, 3);
 });
 
 test("YAML faults name their line, and aliases cannot blow up", async () => {

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { call, finite, indices, output } from "../../src/wasm/call.ts";
@@ -78,6 +79,18 @@ test("a lent engine is reused, but never while in use or after a failure", async
   });
   const failed = await withEngine((engine) => Promise.reject(engine)).catch((engine) => engine);
   assert.is.not(await withEngine((engine) => engine), failed);
+});
+
+test("under a host's cap, the arena fills all the memory that it may have", () => {
+  const fill = `
+    import { Engine } from "./src/wasm/engine.ts";
+    const { wasm } = new Engine();
+    process.on("exit", () => console.log(wasm.memory.buffer.byteLength / 65536));
+    for (;;) wasm.reserve(60_000);`;
+  const flags = ["--wasm-max-mem-pages=1000", "--import=tsx", "--input-type=module"];
+  const { stdout, stderr } = spawnSync(process.execPath, [...flags, "-e", fill], { encoding: "utf8" });
+  assert.match(stderr, "the system has no more memory for the engine");
+  assert.is(Number(stdout), 1000);
 });
 
 test.run();

@@ -16,6 +16,9 @@ const PATIENCE_MS = STALE_MS + 2500;
 // Node reports a file over `ulimit -f` as an error, but proper-lockfile would let its signal end the process.
 process.on("SIGXFSZ", () => {});
 
+/** Why a run stops once its lock has lapsed, as while it was suspended, and another has taken it. */
+export class TakenOver extends Error {}
+
 /** Does `work` as the only run in a folder. Its signal follows `outer`, and aborts if another run takes over. */
 export async function withLock<T>(
   folder: string,
@@ -26,7 +29,7 @@ export async function withLock<T>(
   const options = {
     lockfilePath: join(folder, LOCK),
     stale: STALE_MS,
-    onCompromised: () => lost.abort(new Error(`${folder}: another run has taken this folder over`)),
+    onCompromised: () => lost.abort(new TakenOver(`${folder}: another run has taken this folder over`)),
   };
   const deadline = performance.now() + PATIENCE_MS;
   async function acquire(): Promise<() => Promise<void>> {

@@ -1,13 +1,13 @@
 // Slurm's client programs. Nothing goes through a shell, so any path is safe as an argument.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { InputError } from "../../base/errors.ts";
+import { InputError, quote } from "../../base/errors.ts";
 
 async function call(program: string, args: string[]): Promise<string> {
-  // These would change what squeue lists, or make scancel ask questions.
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^(SQUEUE|SCANCEL)_/.test(name)),
-  );
+  // These would change what squeue lists, make scancel ask questions, keep sbatch from returning,
+  // or give each task as many threads as the job from which it was submitted.
+  const unwanted = /^(SQUEUE_|SCANCEL_|SBATCH_WAIT$|SLURM_CPUS_PER_TASK$)/;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !unwanted.test(name)));
   try {
     return (await promisify(execFile)(program, args, { env, maxBuffer: 2 ** 26 })).stdout;
   } catch (thrown) {
@@ -28,6 +28,17 @@ export async function arrayLimit(): Promise<number> {
   return Math.min(...limits);
 }
 
+/** The array's size, name and script are ours, and it is followed on this cluster as soon as it is submitted. */
+const RESERVED = /^(-[aJMW]|--(array|job-name|clusters?|wrap|wait|test-only)(=|$))/;
+
+export function checkSbatchOptions(options: string[]): void {
+  const reserved = options.find((option) => RESERVED.test(option));
+  if (reserved)
+    throw new InputError(
+      `--sbatch ${quote(reserved)} cannot be used: rachlab names, sizes and follows the array itself; --workers sets its size`,
+    );
+}
+
 /** Gives the job's number. */
 export async function submit(args: string[]): Promise<string> {
   const output = await call("sbatch", ["--parsable", ...args]);
@@ -40,7 +51,12 @@ export interface Task {
   array: string;
   state: string;
   ended: boolean;
+  /** Why it will wait until someone acts. Slurm accepts such a job, such as one over its partition's time limit. */
+  obstacle?: string;
 }
+
+/** Of the reason codes in squeue's manual, those that do not pass with time. */
+const OBSTACLE = /^Partition|^Invalid|Held|held|PerJob|PerNode|NotAllowed|BadConstraints|NeverSatisfied/;
 
 const ENDED = /^(BOOT_FAIL|CANCELLED|COMPLETED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|TIMEOUT)\b/;
 
@@ -52,12 +68,13 @@ export async function tasksNamed(name: string): Promise<Task[]> {
     "--array",
     "--states=all",
     `--name=${name}`,
-    "--format=%F %T",
+    "--format=%F %T %r",
   ]);
-  return [...output.matchAll(/^(\d+) (\S+)/gm)].map(([, array, state]) => ({
+  return [...output.matchAll(/^(\d+) (\S+) (.*)/gm)].map(([, array, state, reason]) => ({
     array,
     state,
     ended: ENDED.test(state),
+    obstacle: !ENDED.test(state) && OBSTACLE.test(reason) ? reason : undefined,
   }));
 }
 

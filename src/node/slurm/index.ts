@@ -9,10 +9,11 @@ import type { Job } from "../../study/work/jobs.ts";
 import type { Executor } from "../../study/work/scheduler.ts";
 import type { Checkpoints } from "../folder/checkpoints.ts";
 import { digestOf } from "../folder/digest.ts";
+import { TakenOver } from "../folder/lock.ts";
 import { fingerprintModules } from "../modules.ts";
 import { builtScript } from "../workers.ts";
 import { TASK_FILES, writeBatch } from "./batch.ts";
-import { type Task, arrayLimit, cancelNamed, submit, tasksNamed } from "./commands.ts";
+import { type Task, arrayLimit, cancelNamed, checkSbatchOptions, submit, tasksNamed } from "./commands.ts";
 
 export interface SlurmOptions {
   /** These three go to `sbatch` as they are. The time limit is that of one task. */
@@ -21,9 +22,7 @@ export interface SlurmOptions {
   account?: string;
   /** Any other options of `sbatch`, such as "--mem=2G". */
   sbatch?: string[];
-  /** The most tasks in an array. By default each gets at least ten seconds of work, and there are at most 200. */
-  tasks?: number;
-  /** Told in a sentence of each array that is submitted or waited for. */
+  /** Told in a sentence of each array that is submitted, waited for, or kept from starting. */
   onNote?: (note: string) => void;
 }
 
@@ -35,14 +34,19 @@ const POLL_MS = { first: 500, last: 30_000, growth: 1.1 };
 const FAILED_POLLS = 10;
 
 /** Gives the named tasks once all have ended, calling `look` after each poll. */
-async function waitFor(name: string, signal: AbortSignal, look: () => Promise<void>): Promise<Task[]> {
+async function waitFor(
+  name: string,
+  signal: AbortSignal,
+  look: (tasks?: Task[]) => Promise<void>,
+): Promise<Task[]> {
   let failures = 0;
   for (let pause = POLL_MS.first; ; pause = Math.min(POLL_MS.last, pause * POLL_MS.growth)) {
     await sleep(pause, undefined, { signal });
     const tasks = await tasksNamed(name).catch((error) => {
       if (++failures === FAILED_POLLS) throw error;
+      return undefined;
     });
-    await look();
+    await look(tasks);
     if (!tasks) continue;
     failures = 0;
     if (tasks.every(({ ended }) => ended)) return tasks;
@@ -67,18 +71,21 @@ async function shortfall(batch: string, size: number, array: string, tasks: Task
   );
 }
 
+/** `mostTasks` bounds an array. By default each task gets at least ten seconds of work, and there are at most 200. */
 export async function slurmExecutor(
   study: Study,
   store: Checkpoints,
   options: SlurmOptions,
+  mostTasks?: number,
 ): Promise<Executor> {
+  checkSbatchOptions(options.sbatch ?? []);
   const modules = await fingerprintModules(study.given);
   // The same for every run on this folder, so that a new run finds the tasks of one that was killed.
   const name = `rachlab-${digestOf(store.identity, await realpath(store.folder)).slice(0, 12)}`;
 
   async function submitArray(jobs: Job[]): Promise<{ batch: string; size: number; array: string }> {
     const ms = jobs.reduce((sum, job) => sum + job.ms, 0);
-    const wanted = options.tasks ?? Math.min(DEFAULT_TASKS, Math.ceil(ms / TASK_MS));
+    const wanted = mostTasks ?? Math.min(DEFAULT_TASKS, Math.ceil(ms / TASK_MS));
     const size = Math.max(1, Math.min(wanted, jobs.length, await arrayLimit()));
     const batch = join(store.folder, `batch-${randomUUID().slice(0, 8)}`);
     await writeBatch(batch, { identity: store.identity, scenario: study.given, modules, jobs, tasks: size });
@@ -98,6 +105,16 @@ export async function slurmExecutor(
     return { batch, size, array };
   }
 
+  const noted = new Set<string>();
+  function noteObstacles(tasks: Task[]): void {
+    for (const { array, obstacle } of tasks) {
+      const note = `Slurm job ${array} cannot start as things stand: ${obstacle}. Still waiting; Ctrl-C cancels it.`;
+      if (!obstacle || noted.has(note)) continue;
+      noted.add(note);
+      options.onNote?.(note);
+    }
+  }
+
   return {
     width: 4,
     async stage(jobs, { signal, onDone }) {
@@ -107,7 +124,8 @@ export async function slurmExecutor(
         if (!store.has(key)) missing.set(key, job);
       }
       if (missing.size === 0) return;
-      const look = async (): Promise<void> => {
+      const look = async (tasks: Task[] = []): Promise<void> => {
+        noteObstacles(tasks);
         await store.scan();
         for (const [key, job] of missing) if (store.has(key) && missing.delete(key)) onDone(job);
       };
@@ -124,7 +142,8 @@ export async function slurmExecutor(
         const tasks = await waitFor(name, signal, look);
         if (missing.size > 0) throw await shortfall(batch, size, array, tasks);
       } catch (error) {
-        if (signal.aborted) await cancelNamed(name);
+        // The run that took over is waiting for these very tasks.
+        if (signal.aborted && !(signal.reason instanceof TakenOver)) await cancelNamed(name);
         throw error;
       }
     },

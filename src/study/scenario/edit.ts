@@ -1,6 +1,6 @@
 import { InputError, quote } from "../../base/errors.ts";
 import { modelNamed } from "../models.ts";
-import { type Key, type Tree, childKey, isTree, keysWithin, rootKey } from "../../model/tree.ts";
+import { type Key, type Tree, childKey, isTree, keysWithin, lookUp, rootKey } from "../../model/tree.ts";
 
 /** Splits `a.b.c` into names. A scheme's label may itself hold dots, so names that the scenario has stay whole. */
 export function splitPath(scenario: Tree, path: string): string[] {
@@ -19,7 +19,7 @@ export function splitPath(scenario: Tree, path: string): string[] {
 }
 
 /** The siblings of a key that cannot be given with it. */
-export function rivalsOf(keys: Record<string, Key>, name: string): string[] {
+function rivalsOf(keys: Record<string, Key>, name: string): string[] {
   return Object.keys(keys).filter(
     (other) => keys[other].replaces?.includes(name) || keys[name]?.replaces?.includes(other),
   );
@@ -60,9 +60,20 @@ export function withKey(scenario: Tree, path: string, value: unknown): Tree {
   return assign(rootKey(modelNamed(scenario.model)), scenario, splitPath(scenario, path), 0, value) as Tree;
 }
 
+/** Whether setting `path` undoes what was set at `earlier`: that key itself, one inside it, or a rival. */
+export function displaces(scenario: Tree, path: string, earlier: string): boolean {
+  const names = splitPath(scenario, path);
+  const group = names.slice(0, -1);
+  const { key, value } = lookUp(rootKey(modelNamed(scenario.model)), scenario, group);
+  const rivals = rivalsOf((key && keysWithin(key, value)) ?? {}, names.at(-1)!);
+  return [path, ...rivals.map((rival) => [...group, rival].join("."))].some((gone) =>
+    `${earlier}.`.startsWith(`${gone}.`),
+  );
+}
+
 /**
- * A copy of the scenario with a user's change. Setting a swept key ends its sweep; `sweep.<path>` starts one;
- * null removes a key or a scheme.
+ * A copy of the scenario with a user's change. Setting a key ends the sweeps that it displaces; `sweep.<path>`
+ * starts one; null removes a key or a scheme.
  */
 export function withChange(scenario: Tree, path: string, value: unknown): Tree {
   const { sweep, ...rest } = scenario;
@@ -73,7 +84,15 @@ export function withChange(scenario: Tree, path: string, value: unknown): Tree {
     if (value === null) delete axes[swept];
     return { ...rest, sweep: value === null ? axes : { ...axes, [swept]: value } };
   }
-  const kept = Object.entries(axes).filter(([swept]) => !`${swept}.`.startsWith(`${path}.`));
   const changed = withKey(scenario, path, value ?? undefined);
+  const kept = Object.entries(axes).filter(([swept]) =>
+    value === null ? !`${swept}.`.startsWith(`${path}.`) : !displaces(changed, path, swept),
+  );
+  const [undoing] = kept.find(([swept]) => path.startsWith(`${swept}.`)) ?? [];
+  if (undoing)
+    throw new InputError(
+      `would have no effect, as ${undoing} is swept whole; set sweep.${path} instead`,
+      path,
+    );
   return isTree(sweep) ? { ...changed, sweep: Object.fromEntries(kept) } : changed;
 }

@@ -43,7 +43,7 @@ function schemeTally(runs: Outcome[], first: Outcome[] | undefined): SchemeTally
   for (const name in runs[0].values) {
     tally.values[name] = runs.map((run) => momentsOf(run.values[name]));
     if (!first?.[0].values[name]) continue;
-    tally.differences[name] = Array.from({ length: Math.max(runs.length, first.length) }, (_, k) =>
+    tally.differences[name] = (runs.length > first.length ? runs : first).map((_, k) =>
       momentsOf(subtract(runs[k % runs.length].values[name], first[k % first.length].values[name])),
     );
   }
