@@ -1,4 +1,4 @@
-// The one shape that every model has. Sweeps, reports and the playground know nothing else about them.
+// The one shape that every model has. Sweeps and reports know nothing else about them.
 import type * as z from "zod";
 import type { Estimate } from "../stats/moments.ts";
 import type { Figure } from "./figure.ts";

@@ -49,7 +49,7 @@ test("the CSV holds every metric of every row exactly", async () => {
 
 test("swept files that differ only near their end stay apart, and short", async () => {
   const sitesTo = (last) =>
-    `x_m,y_m\n${Array.from({ length: 150 }, (_, i) => `${30 * i},0\n`).join("")}${last},50\n`;
+    `site,x_m,y_m\n${Array.from({ length: 150 }, (_, i) => `${i},${30 * i},0\n`).join("")}end,${last},50\n`;
   const files = await filesOf(
     await run({
       model: "cran",

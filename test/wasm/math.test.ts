@@ -3,7 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { call, finite, indices, output } from "../../src/wasm/call.ts";
 import { Engine, withEngine } from "../../src/wasm/engine.ts";
-import * as scalar from "../../src/wasm/math.ts";
+import { atan2, cos, exp, fromDb, log, log10, log2, pow, sin, toDb } from "../../src/wasm/math.ts";
 import { assertClose } from "../support/assert.ts";
 
 const spread = (count, low, high) =>
@@ -16,28 +16,21 @@ const functions = [
   ["fillSinTurns", spread(9999, -7.3, 9.1), (x) => Math.sin(2 * Math.PI * x), () => 1],
 ];
 for (const [name, x, exact, scale] of functions) {
-  test(`${name} is right to single precision in every lane`, () => {
+  test(`${String(name)} is right to single precision in every lane`, () => {
     const y = new Float32Array(x.length);
     call(name, output(y), x, x.length);
-    x.forEach((value, i) =>
-      assertClose(y[i], exact(value), 3.6e-7 * scale(exact(value)), `${name}(${value})`),
-    );
+    x.forEach((value, i) => assertClose(y[i], exact(value), 3.6e-7 * scale(exact(value)), `at ${value}`));
   });
 }
 
 test("scalar functions agree with the runtime's to rounding", () => {
   for (const x of spread(200, 1e-3, 60)) {
-    for (const name of ["exp", "log", "log2", "log10", "sin", "cos"]) {
-      assertClose(
-        scalar[name](x),
-        Math[name](x),
-        1e-14 * Math.max(1, Math.abs(Math[name](x))),
-        `${name}(${x})`,
-      );
+    for (const [name, ours] of Object.entries({ exp, log, log2, log10, sin, cos })) {
+      assertClose(ours(x), Math[name](x), 1e-14 * Math.max(1, Math.abs(Math[name](x))), `${name}(${x})`);
     }
-    assertClose(scalar.pow(x, -3.76) / x ** -3.76, 1, 1e-13);
-    assertClose(scalar.atan2(x - 30, 20 - x), Math.atan2(x - 30, 20 - x), 1e-14);
-    assertClose(scalar.toDb(scalar.fromDb(x)), x, 1e-12);
+    assertClose(pow(x, -3.76) / x ** -3.76, 1, 1e-13);
+    assertClose(atan2(x - 30, 20 - x), Math.atan2(x - 30, 20 - x), 1e-14);
+    assertClose(toDb(fromDb(x)), x, 1e-12);
   }
 });
 
