@@ -5,12 +5,7 @@ import type { Row } from "../model/model.ts";
 const PROBABILITY = "access.probability";
 /** Across a sweep, colour marks the point and line style the scheme. More than these do not read on one figure. */
 const MOST_POINTS = 8;
-const STYLES = {
-  dashed: { dashed: true },
-  solid: {},
-  "solid with markers": { markers: true },
-  "dashed with markers": { dashed: true, markers: true },
-};
+const STYLES = [{ dashed: true }, {}, { markers: true }, { dashed: true, markers: true }];
 
 /** "overhead 0.2, sectors 4", for the swept keys other than `except`. */
 function pointName({ point }: Row, except?: string): string {
@@ -23,12 +18,7 @@ function pointName({ point }: Row, except?: string): string {
 }
 
 /** The ROC of each row that has one, as detections (the paper's Fig. 6) and as misses. */
-export function rocFigures(
-  rows: Row[],
-  id: string,
-  styleOf: (row: Row) => { series: string },
-  key = "",
-): Figure[] {
+export function rocFigures(rows: Row[], id: string, styleOf: (row: Row) => { series: string }): Figure[] {
   const curves = rows.flatMap((row) => (row.curves?.roc ? [{ ...styleOf(row), ...row.curves.roc }] : []));
   if (curves.length === 0) return [];
   const x = { label: "False-alarm probability", log: true };
@@ -37,7 +27,7 @@ export function rocFigures(
     {
       id,
       title: "Strong links found",
-      caption: `Over all links of detected devices, measured ones included.${key}`,
+      caption: "Over all links of detected devices, measured ones included.",
       x,
       y: { label: "Detection probability" },
       layers: curves.map((curve) => ({ mark: "line", ...curve })),
@@ -45,7 +35,7 @@ export function rocFigures(
     {
       id: `${id}-misses`,
       title: "Strong links missed",
-      caption: `A curve ends where no link was missed.${key}`,
+      caption: "A curve ends where no link was missed.",
       x,
       y: { label: "Miss probability", log: true },
       layers: curves.map((curve) => ({ mark: "line", ...curve, y: curve.y.map(missed) })),
@@ -66,14 +56,14 @@ function detectionFigure(rows: Row[]): Figure {
     const line = { mark: "line", series: name || "Detected", x: own.map(probability) } as const;
     const [y, low, high] = (["mean", "low", "high"] as const).map((part) => column("detectionRate", part));
     return [
-      { ...line, y, low, high, markers: true },
-      { ...line, y: column("predictedDetectionRate", "mean"), dashed: true },
+      { ...line, y, low, high, markers: true, style: "simulated" },
+      { ...line, y: column("predictedDetectionRate", "mean"), dashed: true, style: "eq. 10" },
     ];
   });
   return {
     id: "detection-against-probability",
     title: "Devices detected in one frame",
-    caption: "Solid lines are simulated. Dashed lines are eq. 10, which leaves out collisions.",
+    caption: "Eq. 10 leaves out collisions. Bands are 95% intervals.",
     x: { label: "Access probability p", log: true },
     y: { label: "Share of active devices detected", domain: [0, 1] },
     layers,
@@ -82,14 +72,12 @@ function detectionFigure(rows: Row[]): Figure {
 
 function rocAcrossSweep(rows: Row[]): Figure[] {
   const schemes = [...new Set(rows.map(({ scheme }) => scheme))];
-  const styles = Object.entries(STYLES);
-  if (schemes.length > styles.length || rows.length > MOST_POINTS * schemes.length) return [];
-  const styleOf = (row: Row): { series: string } => ({
+  if (schemes.length > STYLES.length || rows.length > MOST_POINTS * schemes.length) return [];
+  return rocFigures(rows, "roc-across-sweep", (row) => ({
     series: pointName(row),
-    ...styles[schemes.indexOf(row.scheme)][1],
-  });
-  const key = schemes.map((scheme, i) => `${scheme} is ${styles[i][0]}`).join("; ");
-  return rocFigures(rows, "roc-across-sweep", styleOf, ` Lines: ${key}.`);
+    style: row.scheme,
+    ...STYLES[schemes.indexOf(row.scheme)],
+  }));
 }
 
 export function sweepFigures(rows: Row[]): Figure[] {

@@ -4,7 +4,11 @@ export interface Axis {
   /** With its unit: "Delay (ms)". */
   label: string;
   log?: boolean;
+  /** For values that run from 0 over decades: logarithmic but for a place for 0, and marked at these, in rising order. */
+  logFromZero?: number[];
   domain?: [number, number];
+  /** A linear axis reaches 0, whatever the data. */
+  zero?: boolean;
   /** Names for the positions 0, 1, 2... of an axis that is not numeric. */
   categories?: string[];
 }
@@ -25,6 +29,8 @@ export type Layer =
       mark: "line" | "step";
       dashed?: boolean;
       markers?: boolean;
+      /** Where colour and line style say different things: the name of this style in the legend. */
+      style?: string;
       low?: (number | null)[];
       high?: (number | null)[];
     })

@@ -3,6 +3,11 @@ import type { Curve, Row } from "../model/model.ts";
 
 /** The time axis ends when this share of every scheme's devices are done: barring leaves a long, thin tail. */
 const SHOWN_SHARE = 0.995;
+/** Activations that peak at more than this times the connections would flatten them, and are left out. */
+const MOST_PEAK_RATIO = 5;
+
+const peakOf = (curves: { y: (number | null)[] }[]): number =>
+  Math.max(...curves.flatMap(({ y }) => y.map(Number)));
 
 function endOf({ x, y }: Curve): number {
   let rest = SHOWN_SHARE * y.reduce((sum, rate) => sum + rate);
@@ -32,7 +37,12 @@ export function rachFigures(rows: Row[]): Figure[] {
       .filter(({ y }) => y.some(Boolean))
       .map(endOf),
   );
-  const time = { label: "Time (s)" };
+  const time = { label: "Time (s)", zero: true };
+  const connections = layersOf(rows, "connectionsPerS", "line", end);
+  const offered: Layer[] =
+    activations && peakOf([activations]) <= MOST_PEAK_RATIO * peakOf(connections)
+      ? [{ mark: "line", dashed: true, style: "activations", ...until(end, activations) }]
+      : [];
   const figures: Figure[] = [
     {
       id: "delay-cdf",
@@ -46,23 +56,17 @@ export function rachFigures(rows: Row[]): Figure[] {
     {
       id: "timeline",
       title: "Connections over time",
-      caption:
-        "The dashed grey line is the rate of activation. A connection counts at the time of its preamble.",
+      caption: "A connection counts at the time of its preamble.",
       x: time,
-      y: { label: "Devices a second" },
-      layers: activations
-        ? [
-            { mark: "line", dashed: true, ...until(end, activations) },
-            ...layersOf(rows, "connectionsPerS", "line", end),
-          ]
-        : [],
+      y: { label: "Devices a second", zero: true },
+      layers: [...offered, ...connections],
     },
     {
       id: "backlog",
       title: "Backlog over time",
       caption: "Devices that have activated, and have neither connected nor given up.",
       x: time,
-      y: { label: "Devices" },
+      y: { label: "Devices", zero: true },
       layers: layersOf(rows, "backlog", "line", end),
     },
   ];

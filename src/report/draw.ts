@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
-import type { Axis, Figure } from "../model/figure.ts";
+import type { Figure } from "../model/figure.ts";
+import { equalScales, extentOf, scaleOf, shapeOf } from "./axes.ts";
 import { LINE_HEIGHT, layOutLegend, legendMarks } from "./legend.ts";
 import { marksOf } from "./marks.ts";
 
@@ -14,49 +15,17 @@ export interface Canvas {
   titled?: boolean;
 }
 
-const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-
-/** Plot's own format for log axes uses SI prefixes, and "100µ" is no way to write a probability. */
-function formatLogTick(value: number): string {
-  const exponent = Math.round(Math.log10(value));
-  if (Math.abs(value / 10 ** exponent - 1) > 1e-9) return "";
-  if (Math.abs(exponent) <= 2) return String(value);
-  return `10${String(exponent)
-    .replace("-", "⁻")
-    .replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)])}`;
-}
-
-function scaleOf({ label, log, domain, categories }: Axis, values: (number | null)[]): Plot.ScaleOptions {
-  const common = { label, labelAnchor: "center", labelArrow: "none", grid: true } as const;
-  if (categories) {
-    const ticks = categories.map((_, i) => i);
-    return { ...common, domain: [-0.5, ticks.length - 0.5], ticks, tickFormat: (i: number) => categories[i] };
-  }
-  if (!log) return { ...common, type: "linear", domain, nice: !domain };
-  const positive = (domain ?? values).filter((value): value is number => value !== null && value > 0);
-  const least = positive.reduce((a, b) => Math.min(a, b), positive[0] ?? 0.1);
-  const most = positive.reduce((a, b) => Math.max(a, b), positive[0] ?? 1);
-  const [low, high] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];
-  const decades = Array.from({ length: high - low + 1 }, (_, i) => Number(`1e${low + i}`));
-  if (most / least < 20)
-    return { ...common, type: "log", domain: domain ?? [least, most], ticks: 5, tickFormat: "~g" };
-  const shown = domain ?? [decades[0], decades.at(-1)!];
-  return {
-    ...common,
-    type: "log",
-    domain: shown,
-    ticks: decades.filter((tick) => tick >= shown[0] && tick <= shown[1]),
-    tickFormat: formatLogTick,
-  };
-}
-
 /** Draws a figure. Text and axes take the surrounding text colour; `scale("x")` maps between data and pixels. */
 export function drawFigure(
   figure: Figure,
   { document, width = 640, height, titled }: Canvas,
 ): SVGSVGElement & Plot.Plot {
-  const marginLeft = Math.max(62, ...(figure.y.categories ?? []).map((name) => 16 + 7 * name.length));
-  const marginRight = 22;
+  const extents = [extentOf(figure, "x"), extentOf(figure, "y")];
+  const yTicks =
+    figure.y.categories ??
+    (figure.y.log ? [] : extents[1].map((end) => Math.round(end).toLocaleString("en")));
+  const marginLeft = Math.max(62, ...yTicks.map((text) => 28 + 7 * text.length));
+  const [marginRight, marginBottom] = [22, 44];
   const legend = layOutLegend(figure, width - marginLeft);
   const legendHeight = legend.length > 0 ? (legend.at(-1)!.line + 1) * LINE_HEIGHT : 0;
   const marginTop = 14 + legendHeight + (titled ? 24 : 0);
@@ -67,31 +36,27 @@ export function drawFigure(
     fontWeight: "bold",
     clip: false,
   });
+  const frameWidth = width - marginLeft - marginRight;
+  height ??=
+    Math.round(figure.equalAspect ? shapeOf(extents) * frameWidth : 0.5 * width) + marginTop + marginBottom;
+  const [xDomain, yDomain] = figure.equalAspect
+    ? equalScales(extents, [frameWidth, height - marginTop - marginBottom])
+    : [figure.x.domain, figure.y.domain];
   const svg = Plot.plot({
     document,
     width,
-    height: height ?? (figure.equalAspect ? undefined : Math.round(0.5 * width) + marginTop + 44),
-    aspectRatio: figure.equalAspect ? 1 : undefined,
+    height,
     marginLeft,
     marginRight,
     marginTop,
-    marginBottom: 44,
+    marginBottom,
     // Outside a browser, attributes are written without escapes.
     ariaLabel: figure.title.replace(/[<>&"]/g, " "),
     clip: figure.x.domain !== undefined || figure.y.domain !== undefined,
-    x: {
-      ...scaleOf(
-        figure.x,
-        figure.layers.flatMap((layer) => layer.x),
-      ),
-      tickSpacing: 70,
-    },
+    x: { ...scaleOf({ ...figure.x, domain: xDomain }, extents[0]), tickSpacing: 70 },
     y: {
-      ...scaleOf(
-        figure.y,
-        figure.layers.flatMap((layer) => layer.y),
-      ),
-      tickSpacing: 45,
+      ...scaleOf({ ...figure.y, domain: yDomain }, extents[1]),
+      tickSpacing: figure.equalAspect ? 70 : 45,
     },
     marks: [
       Plot.frame({ strokeOpacity: 0.5, clip: false }),

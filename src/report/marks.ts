@@ -28,6 +28,10 @@ export function colourOf(figure: Figure, series: string | undefined): string {
   return series === undefined ? GREY : PALETTE[seriesOf(figure).indexOf(series) % PALETTE.length];
 }
 
+export function symbolOf(figure: Figure, series: string | undefined): Plot.SymbolName {
+  return SYMBOLS[Math.max(0, seriesOf(figure).indexOf(series!)) % SYMBOLS.length];
+}
+
 /** A log axis has no place for zero, and no axis for a missing value: both leave a gap. */
 function placed(values: (number | null)[], log = false): number[] {
   return values.map((value) => (value === null || (log && value <= 0) ? NaN : value));
@@ -53,7 +57,7 @@ export function marksOf(figure: Figure, layer: Layer): Plot.Markish {
     case "line":
     case "step": {
       const curve = layer.mark === "step" ? "step-after" : "linear";
-      const symbol = SYMBOLS[Math.max(0, seriesOf(figure).indexOf(layer.series!)) % SYMBOLS.length];
+      const symbol = symbolOf(figure, layer.series);
       const band = layer.low &&
         layer.high && { y1: placed(layer.low, figure.y.log), y2: placed(layer.high, figure.y.log) };
       return [
@@ -71,7 +75,16 @@ export function marksOf(figure: Figure, layer: Layer): Plot.Markish {
         r: x.length > 1500 ? 1.3 : x.length > 30 ? 2 : 4,
       });
     case "squares":
-      return Plot.dot(x, { x, y, fill: colour, fillOpacity: opacity, symbol: "square", r: 3.5 });
+      return Plot.dot(x, {
+        x,
+        y,
+        fill: colour,
+        fillOpacity: opacity,
+        symbol: "square",
+        r: 3.5,
+        stroke: "currentColor",
+        strokeWidth: 0.75,
+      });
     case "discs": {
       const points = x.flatMap((centre, i) => [...outline(centre, y[i], layer.radius), [NaN, NaN]]);
       return Plot.line(points, { fill: colour, fillOpacity: 0.6 * opacity, stroke: "none" });

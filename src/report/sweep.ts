@@ -1,11 +1,12 @@
 // The figures that every model gets: each headline metric against a swept key.
-import type { Figure, Layer } from "../model/figure.ts";
+import type { Axis, Figure, Layer } from "../model/figure.ts";
 import type { Model, Row } from "../model/model.ts";
 import { displayOf, formatPoint, formatValue } from "./format.ts";
 
 /** More lines than there are colours cannot be told apart. */
 const MOST_LINES = 10;
 const MOST_PANELS = 6;
+const MOST_TICKS = 14;
 
 function groupBy(rows: Row[], name: (row: Row) => string): [string, Row[]][] {
   const groups = new Map<string, Row[]>();
@@ -15,6 +16,15 @@ function groupBy(rows: Row[], name: (row: Row) => string): [string, Row[]][] {
     else groups.set(name(row), [row]);
   }
   return [...groups];
+}
+
+/** Values that crowd the low end, as 10, 100, 1000 do, were meant for a log axis. */
+function spacingOf(values: number[]): Partial<Axis> {
+  const rising = values.toSorted((a, b) => a - b);
+  const [least, most] = [rising[0] || rising[1], rising.at(-1)!];
+  if (!(least > 0 && most > 30 * least && rising[rising.length >> 1] < most / 4)) return {};
+  if (rising[0] > 0) return { log: true };
+  return rising.length <= MOST_TICKS ? { logFromZero: rising } : {};
 }
 
 /** `unitOf` gives the unit of a key path. The key with the most values goes on the x axis. */
@@ -30,20 +40,16 @@ export function sweepFigures(
   const numeric = values.every((value) => typeof value === "number");
   const place = (row: Row): number =>
     numeric ? (row.point[path] as number) : values.indexOf(row.point[path]);
-  const places = rows.map(place).toSorted((a, b) => a - b);
-  const x = {
-    label: unitOf(path) ? `${path} (${unitOf(path)})` : path,
-    // Values that crowd the low end, as 10, 100, 1000 do, were meant for a log axis.
-    log:
-      numeric &&
-      places[0] > 0 &&
-      places.at(-1)! > 30 * places[0] &&
-      places[places.length >> 1] < places.at(-1)! / 4,
-    categories: numeric ? undefined : values.map(formatValue),
+  const unit = unitOf(path);
+  const x: Axis = {
+    label: unit && !path.endsWith(`.${unit}`) ? `${path} (${unit})` : path,
+    ...(numeric ? spacingOf(values) : { categories: values.map(formatValue) }),
   };
 
   const rest = ({ point: { [path]: _, ...others } }: Row): string => formatPoint(others);
-  const fullName = (row: Row): string => [row.scheme, rest(row)].filter(Boolean).join(", ");
+  const oneScheme = rows.every(({ scheme }) => scheme === rows[0].scheme);
+  const fullName = (row: Row): string =>
+    (oneScheme && rest(row)) || [row.scheme, rest(row)].filter(Boolean).join(", ");
   const together = groupBy(rows, fullName).length <= MOST_LINES;
   const panels = groupBy(rows, together ? () => "" : rest);
   const caption = `Bands are 95% intervals.${panels.length > MOST_PANELS ? ` The first ${MOST_PANELS} of ${panels.length} settings of the other keys are drawn.` : ""}`;

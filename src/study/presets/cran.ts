@@ -34,11 +34,9 @@ export const cranPresets: Record<string, Preset> = {
     },
   },
   "cran-fig6": {
-    description:
-      "Its Fig. 6: the ROC of the baseline and of gradient descent, at four overheads (over a minute)",
+    description: "Its Fig. 6: the ROC of the baseline and of gradient descent, at four overheads (minutes)",
     scenario: {
       ...paper,
-      replications: 2,
       frames: 1,
       access,
       schemes: {

@@ -1,0 +1,87 @@
+import { parseHTML } from "linkedom";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { drawFigure } from "../../src/report/draw.ts";
+import { figuresOf } from "../../src/report/figures.ts";
+import { run } from "../../src/study/run.ts";
+import { assertClose } from "../support/assert.ts";
+
+const { document } = parseHTML("<html></html>");
+const draw = (figure, size = {}) => drawFigure(figure, { document, titled: true, ...size });
+const line = (x, y, more = {}) => ({
+  id: "f",
+  title: "F",
+  x: { label: "x" },
+  y: { label: "y" },
+  layers: [{ mark: "line", x, y }],
+  ...more,
+});
+const ticksOf = (svg, axis) =>
+  [...svg.querySelectorAll(`[aria-label="${axis}-axis tick label"] text`)].map((text) => text.textContent);
+const figureOf = async (scenario, id) =>
+  (await figuresOf(await run(scenario))).find((figure) => figure.id === id);
+
+test("a metre is as long on both axes of a map, whatever its shape, and it fits a page", () => {
+  for (const [east, north, size] of [
+    [316, 316],
+    [2000, 1320],
+    [10, 9000],
+    [0, 0],
+    [316, 316, { height: 300 }],
+  ]) {
+    const svg = draw(line([-1, east - 1], [-1, north - 1], { equalAspect: true }), size);
+    const [x, y] = ["x", "y"].map((axis) => Math.abs(svg.scale(axis).apply(1) - svg.scale(axis).apply(0)));
+    assertClose(x / y, 1, 1e-9);
+    assert.ok(Number(svg.getAttribute("height")) < 800);
+  }
+});
+
+test("ticks are readable for a level line, long numbers and log axes", () => {
+  assert.ok(ticksOf(draw(line([1, 2], [0.5, 0.5])), "y").includes("0.5"));
+  assert.ok(draw(line([1, 2], [0, 6e6])).scale("x").range[0] > 7 * "6,000,000".length + 20);
+  const logTicks = (x) => ticksOf(draw(line(x, [0, 1], { x: { label: "x", log: true } })), "x");
+  assert.equal(logTicks([15, 130]), ["10", "20", "50", "100", "200"]);
+  assert.equal(logTicks([1e-4, 1]), ["10⁻⁴", "10⁻³", "10⁻²", "10⁻¹", "1"]);
+  assert.equal(logTicks([15, 15]), ["10", "20"]);
+});
+
+const meters = {
+  model: "rach",
+  replications: 2,
+  traffic: { devices: 300, shape: "uniform" },
+  schemes: { plain: {} },
+};
+
+test("a sweep from 0 over decades keeps its low values apart", async () => {
+  const sweep = { "traffic.periodS": [0, 2, 5, 30, 300] };
+  const svg = draw(await figureOf({ ...meters, sweep }, "sweep-success-probability"));
+  assert.equal(ticksOf(svg, "x"), ["0", "2", "5", "30", "300"]);
+  assert.ok(svg.scale("x").apply(2) - svg.scale("x").apply(0) > 30);
+});
+
+test("the timeline names the activations, and leaves out a burst that would flatten the rest", async () => {
+  assert.match(draw(await figureOf(meters, "timeline")).textContent, "activations");
+  const burst = await figureOf({ ...meters, traffic: { devices: 300, shape: "burst" } }, "timeline");
+  assert.equal(
+    burst.layers.map(({ series }) => series),
+    ["plain"],
+  );
+});
+
+test("a figure's own legend says what its line styles mean", async () => {
+  const scenario = {
+    model: "cran",
+    replications: 1,
+    frames: 1,
+    network: { sites: 9, sideM: 95 },
+    access: { activeDevices: 40 },
+    sweep: { "access.probability": [0.1, 0.2] },
+  };
+  assert.match(draw(await figureOf(scenario, "roc-across-sweep")).textContent, /baseline.*centroid.*belief/);
+  assert.match(
+    draw(await figureOf(scenario, "detection-against-probability")).textContent,
+    /simulated.*eq\. 10/,
+  );
+});
+
+test.run();
