@@ -22,7 +22,7 @@ const BATCH = 128;
 /** Reaches are widened by this much, so that rounding loses no path. */
 const SLACK = 1.001;
 /** The most links in one frame. */
-const LINKS_LIMIT = 30_000_000;
+export const LINKS_LIMIT = 30_000_000;
 
 /**
  * Builds the channel of eqs. 13-18 in `engine`. The function returned finds every link of `floorDb` or more,

@@ -32,7 +32,11 @@ export function predictedDetectionRate(access: Access): number {
 }
 
 /** The distance at which `gain`·g(d) of eq. 17 has fallen to `floorDb`. */
-function fallsTo({ breakpointM, exponent }: CranScenario["channel"], gain: number, floorDb: number): number {
+export function fallsTo(
+  { breakpointM, exponent }: CranScenario["channel"],
+  gain: number,
+  floorDb: number,
+): number {
   return breakpointM * Math.max(0, pow(gain / fromDb(floorDb), 1 / exponent) - 1);
 }
 

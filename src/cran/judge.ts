@@ -99,5 +99,13 @@ export function judgeSchemes(
   context: Context,
 ): Promise<Outcome[]> {
   const engines = Object.keys(scenario.schemes).length + 1;
-  return withEngines(engines, (lent) => judge(scenario, replication, lent, context));
+  return withEngines(engines, (lent) => judge(scenario, replication, lent, context)).catch(
+    (error: unknown) => {
+      // The check before the run goes by mean densities, which a queue or a cluster of sites can outgrow.
+      if (!(error instanceof Error && error.message.includes("2 GiB"))) throw error;
+      throw new InputError(
+        "A frame needs more than the 2 GiB that the engine can address. Use fewer devices, sites, pilot slots or scatterers.",
+      );
+    },
+  );
 }

@@ -1,15 +1,13 @@
 import { methods } from "../links/methods.ts";
 import type { Model } from "../model/model.ts";
+import { checkScenario } from "./check.ts";
+import { sweepFigures } from "./curves.ts";
 import { siteCount } from "./derived.ts";
 import { judgeSchemes, windowShortfalls } from "./judge.ts";
 import { metrics } from "./metrics.ts";
 import { type CranScenario, scenarioSchema } from "./scenario.ts";
-import { checkScenario, devicesAFrame, simulationMs } from "./size.ts";
+import { devicesAFrame, replicationMs } from "./size.ts";
 import { summarise } from "./summary.ts";
-import { sweepFigures } from "./curves.ts";
-
-/** The frames that a stable queue usually takes to settle. */
-const SETTLING_FRAMES = 4;
 
 /** The cost of a frame over all schemes. It throws where one of them cannot handle the size. */
 function classifyingMs(scenario: CranScenario): number {
@@ -24,6 +22,10 @@ export const cran: Model<CranScenario> = {
   title: "C-RAN random access and link classification",
   schema: scenarioSchema,
   metrics,
+  standIn: {
+    scheme: { type: "baseline" },
+    metrics: Object.keys(metrics).filter((name) => name !== "missRate" && name !== "auc"),
+  },
 
   check(scenario) {
     checkScenario(scenario);
@@ -31,12 +33,8 @@ export const cran: Model<CranScenario> = {
   },
 
   workload(scenario) {
-    const { setUp, frame } = simulationMs(scenario);
     const frames = scenario.frames + scenario.warmupFrames + Math.max(...windowShortfalls(scenario));
-    return {
-      blockSize: 1,
-      replicationMs: setUp + SETTLING_FRAMES * frame + frames * (frame + classifyingMs(scenario)),
-    };
+    return { blockSize: 1, replicationMs: replicationMs(scenario, frames, classifyingMs(scenario)) };
   },
 
   // A block is one replication.

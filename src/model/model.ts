@@ -94,6 +94,8 @@ export interface Model<Scenario extends BaseScenario = BaseScenario, Prepared = 
   /** A strict object of declared keys, without `sweep`. */
   schema: z.ZodType<Scenario>;
   metrics: Record<string, Metric>;
+  /** Metrics that are the same for every scheme, and the cheapest scheme that gives them. */
+  standIn?: { scheme: object; metrics: string[] };
   /** Throws an `InputError` with the key for what spans several keys, or is too large. It runs for every point, so is quick. */
   check?(scenario: Scenario): void;
   workload(scenario: Scenario): Workload;
