@@ -1,6 +1,6 @@
 // The values of the varied key that a capacity search tries.
 import { InputError, quote } from "../base/errors.ts";
-import { type Tree, allowedBy, lookUp, rootKey } from "../model/tree.ts";
+import { type Tree, allowedBy, isTree, lookUp, rootKey } from "../model/tree.ts";
 import { modelNamed } from "./models.ts";
 import { planStudy } from "./run.ts";
 import { splitPath, withKey } from "./scenario/edit.ts";
@@ -14,6 +14,8 @@ interface Bounds {
 export interface Range extends Bounds {
   /** The scan comes no nearer to `min` than this. */
   finest: number;
+  /** What the key itself allows. */
+  allowed: Bounds;
 }
 
 /** A default range reaches values that cost this many times the scenario as it is, or this long, if that is more. */
@@ -30,6 +32,18 @@ const EQUAL_STEPS = 8;
 /** Bisection stops at this share of the value. */
 const RESOLUTION = 0.005;
 
+/** A number in place of the user's own sites or arrival times would answer another question than the one asked. */
+function refuseLostList(scenario: Tree, path: string, names: string[]): void {
+  const holderIn = (tree: Tree): unknown =>
+    lookUp(rootKey(modelNamed(tree.model)), tree, names.slice(0, -1)).value;
+  const [before, after] = [holderIn(scenario), holderIn(withKey(scenario, path, 1))];
+  if (!isTree(before) || !isTree(after)) return;
+  const lost = Object.keys(before).find((name) => Array.isArray(before[name]) && !Array.isArray(after[name]));
+  if (lost === undefined) return;
+  const list = names.with(-1, lost).join(".");
+  throw new InputError(`cannot be varied, since a number would replace the list or file in ${list}`, path);
+}
+
 /** The values that a key allows, and the one that it has, if that is a number. */
 async function numericKey(scenario: Tree, path: string): Promise<Bounds & { own: unknown }> {
   const names = splitPath(scenario, path);
@@ -39,11 +53,13 @@ async function numericKey(scenario: Tree, path: string): Promise<Bounds & { own:
   // For a key that does not exist, the check of the scenario has the best message.
   if (!key) await planStudy(withKey(scenario, path, 1));
   const form = key?.forms.find((candidate) => candidate.is === "number");
-  if (form) return { ...form, own: value ?? key!.default };
-  throw new InputError(
-    `cannot be varied, since it is ${key ? allowedBy(key) : "no key"} and not a number`,
-    path,
-  );
+  if (!form)
+    throw new InputError(
+      `cannot be varied, since it is ${key ? allowedBy(key) : "no key"} and not a number`,
+      path,
+    );
+  refuseLostList(scenario, path, names);
+  return { ...form, own: value ?? key!.default };
 }
 
 /** The rough cost of a scenario, or Infinity if the model refuses it. */
@@ -82,7 +98,7 @@ export async function rangeOf(
   const { whole } = allowed;
   const anchor = Math.min(max, Math.max(min, typeof own === "number" && own !== 0 ? own : TYPICAL));
   const finest = whole ? 1 : Math.min(Math.abs(anchor) || TYPICAL, max - min) / REACH;
-  if (given.min !== undefined && given.max !== undefined) return { min, max, whole, finest };
+  if (given.min !== undefined && given.max !== undefined) return { min, max, whole, finest, allowed };
 
   const anchorMs = await costMs(withKey(scenario, path, anchor));
   const usualMs = anchorMs < Infinity ? anchorMs : (await planStudy(scenario)).ms;
@@ -95,7 +111,7 @@ export async function rangeOf(
     await planStudy(withKey(scenario, path, anchor));
     throw new InputError("has no default range; give --min and --max", path);
   }
-  return { min: Math.min(...reached), max: Math.max(...reached), whole, finest };
+  return { min: Math.min(...reached), max: Math.max(...reached), whole, finest, allowed };
 }
 
 /** The number with the fewest digits within `slack` of a value. */

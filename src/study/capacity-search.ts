@@ -37,6 +37,9 @@ const GLANCE_SHARE = 1 / 16;
 const LEAST_GLANCE = 4;
 const GLANCE_DOUBT = 2;
 const GROWTH = 8;
+/** Most values of the scan fail by far, and cost the most. This many replications show that, by this many intervals. */
+const PEEK = 2;
+const PEEK_DOUBT = 4;
 
 /** Adds replications, up to `most`, until the intervals are clear of the bounds. */
 function* examine(
@@ -55,6 +58,21 @@ function* examine(
   }
 }
 
+/** As `examine`, after a peek that can only reject. Replications that agree exactly say nothing of the spread. */
+function* screen(value: number, question: Question): Search<Trial> {
+  const row = yield { value, replications: PEEK };
+  const spread = question.requirements.filter(
+    ({ metric }) => row.metrics[metric]?.low !== row.metrics[metric]?.high,
+  );
+  if (judge(spread, row, PEEK_DOUBT) === "fails") return { value, replications: PEEK, row, verdict: "fails" };
+  return yield* examine(value, question, question.replications.most);
+}
+
+/** A trial that was cut short, with the usual replications, so that its metrics are fit to print. */
+function* inFull(trial: Trial, { replications: { usual } }: Question): Search<Trial> {
+  return { ...trial, replications: usual, row: yield { value: trial.value, replications: usual } };
+}
+
 /** Scans from the far end of the range to the first value that qualifies, and bisects the step beyond it. */
 export function* search(question: Question): Search<Answer> {
   const { range, requirements, smallest, replications } = question;
@@ -62,18 +80,16 @@ export function* search(question: Question): Search<Answer> {
   const rejected: Trial[] = [];
   let best: Trial | undefined;
   while (!best && values.length > 0) {
-    const trial = yield* examine(values.shift()!, question, replications.most);
+    const trial = yield* screen(values.shift()!, question);
     if (trial.verdict === "meets") best = trial;
     else rejected.push(trial);
   }
   if (!best) {
     const nearer = (a: Trial, b: Trial): Trial =>
       shortfall(requirements, a.row) < shortfall(requirements, b.row) ? a : b;
-    return {
-      status: "none",
-      trial: rejected.reduce(nearer),
-      unsure: rejected.find(({ verdict }) => verdict === "close"),
-    };
+    const nearest = rejected.reduce(nearer);
+    const trial = nearest.replications < replications.usual ? yield* inFull(nearest, question) : nearest;
+    return { status: "none", trial, unsure: rejected.find(({ verdict }) => verdict === "close") };
   }
 
   let beyond = rejected.at(-1)?.value ?? best.value;
@@ -94,4 +110,34 @@ export function* search(question: Question): Search<Answer> {
   }
   const unsure = rejected.find(({ verdict }) => verdict === "close");
   return { status: rejected.length === 0 && !hole ? "all" : "found", trial: best, unsure, hole };
+}
+
+/** Runs the searches of several schemes in step. Those that ask for the same thing share one run. */
+export async function searchTogether(
+  labels: string[],
+  question: Question,
+  runAt: (probe: Probe, labels: string[]) => Promise<Row[]>,
+  onRound: (round: number) => void,
+): Promise<Answer[]> {
+  const searches = labels.map((label) => {
+    const steps = search(question);
+    return { label, steps, state: steps.next() };
+  });
+  for (let round = 1; searches.some(({ state }) => !state.done); round++) {
+    const askers = new Map<string, typeof searches>();
+    for (const each of searches.filter(({ state }) => !state.done)) {
+      const name = JSON.stringify(each.state.value);
+      askers.set(name, [...(askers.get(name) ?? []), each]);
+    }
+    for (const group of askers.values()) {
+      const rows = await runAt(
+        group[0].state.value as Probe,
+        group.map(({ label }) => label),
+      );
+      for (const each of group)
+        each.state = each.steps.next(rows.find(({ scheme }) => scheme === each.label)!);
+    }
+    onRound(round);
+  }
+  return searches.map(({ state }) => state.value as Answer);
 }

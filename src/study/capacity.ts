@@ -5,7 +5,7 @@ import type { Model, Row } from "../model/model.ts";
 import type { Tree } from "../model/tree.ts";
 import { type Range, rangeOf, scanValues } from "./capacity-range.ts";
 import { formatRequirement, parseRequirements } from "./capacity-require.ts";
-import { type Answer, type Probe, type Question, search } from "./capacity-search.ts";
+import { type Answer, type Probe, type Question, searchTogether } from "./capacity-search.ts";
 import { RESULT_FORMAT, type RunOptions, run } from "./run.ts";
 import { splitPath, withChange, withKey } from "./scenario/edit.ts";
 import { asScenario, readFileKeys } from "./scenario/files.ts";
@@ -60,47 +60,41 @@ function successMetrics({ metrics }: Model): string[] {
   return [...new Set(Object.values(metrics).flatMap(({ conditionalOn }) => conditionalOn ?? []))];
 }
 
-/** Runs the searches of several schemes in step. Those that ask for the same thing share one run. */
-async function searchTogether(
-  labels: string[],
-  question: Question,
-  runAt: (probe: Probe, labels: string[]) => Promise<Row[]>,
-  onRound: (round: number) => void,
-): Promise<Answer[]> {
-  const searches = labels.map((label) => {
-    const steps = search(question);
-    return { label, steps, state: steps.next() };
-  });
-  for (let round = 1; searches.some(({ state }) => !state.done); round++) {
-    const askers = new Map<string, typeof searches>();
-    for (const each of searches.filter(({ state }) => !state.done)) {
-      const name = JSON.stringify(each.state.value);
-      askers.set(name, [...(askers.get(name) ?? []), each]);
-    }
-    for (const group of askers.values()) {
-      const rows = await runAt(
-        group[0].state.value as Probe,
-        group.map(({ label }) => label),
-      );
-      for (const each of group)
-        each.state = each.steps.next(rows.find(({ scheme }) => scheme === each.label)!);
-    }
-    onRound(round);
-  }
-  return searches.map(({ state }) => state.value as Answer);
+/** The scheme that can be searched in place of all others, where none of them changes these metrics. */
+function standInFor({ standIn }: Model, metrics: Set<string>): object | undefined {
+  return [...metrics].every((name) => standIn?.metrics.includes(name)) ? standIn?.scheme : undefined;
 }
 
-function notesOn({ status, trial, unsure, hole }: Answer, { min, max }: Range, smallest: boolean): string[] {
+async function rowsAt(
+  scenario: Tree,
+  vary: string,
+  { value, replications }: Probe,
+  options: RunOptions,
+): Promise<Row[]> {
+  try {
+    return (await run({ ...withKey(scenario, vary, value), replications }, options)).rows;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      `the search cannot try ${value}; keep away from it with --min or --max. ${error.message}`,
+      vary,
+    );
+  }
+}
+
+function notesOn(
+  { status, trial, unsure, hole }: Answer,
+  { min, max, allowed }: Range,
+  smallest: boolean,
+): string[] {
   const [end, option, further, lesser] = smallest
     ? [min, "--min", "lower", "larger"]
     : [max, "--max", "higher", "smaller"];
   const notes: string[] = [];
   if (status === "none") notes.push(`No value tried from ${min} to ${max} meets the requirements.`);
   if (status === "all") notes.push(`Every value tried from ${min} to ${max} meets the requirements.`);
-  if (status !== "none" && trial.value === end) {
-    notes.push(
-      `The answer is the end of the range, not a limit found; ${option} searches ${further}, if the key allows.`,
-    );
+  if (status !== "none" && trial.value === end && end !== (smallest ? allowed.min : allowed.max)) {
+    notes.push(`The answer is the end of the range, not a limit found; ${option} searches ${further}.`);
   }
   if (hole) notes.push(`Not every ${lesser} value qualifies: ${hole.value} does not.`);
   // Next to the answer there is nearly always a value that is too close to call.
@@ -144,32 +138,34 @@ export async function capacity(scenario: unknown, options: CapacityOptions): Pro
       withChange(given, "sweep", null),
     );
     const { schemes, replications } = study.scenarioAt(index);
-    const only = (labels: string[]): Tree => ({
-      ...whole,
-      schemes: Object.fromEntries(labels.map((label) => [label, schemes[label]])),
-    });
     // An option of one scheme concerns no other.
     const [group, owner] = splitPath({ schemes }, vary);
     if (group === "schemes" && !Object.hasOwn(schemes, owner)) {
       throw new InputError(`names no scheme. ${suggest(owner ?? "", Object.keys(schemes))}`, vary);
     }
     const labels = group === "schemes" ? [owner] : Object.keys(schemes);
+    const standIn = group !== "schemes" && standInFor(study.model, shown);
+    const searched = standIn ? labels.slice(0, 1) : labels;
+    const only = (some: string[]): Tree => ({
+      ...whole,
+      schemes: Object.fromEntries(some.map((label) => [label, standIn || schemes[label]])),
+    });
 
-    const range = await rangeOf(only(labels), vary, { min, max });
+    const range = await rangeOf(only(searched), vary, { min, max });
     const rounds = scanValues(range).length + BISECTION_RUNS;
     const answers = await searchTogether(
-      labels,
+      searched,
       { requirements, range, smallest, replications: replicationsOf(replications, maxReplications) },
-      async ({ value, replications }, some) =>
-        (await run({ ...withKey(only(some), vary, value), replications }, runOptions)).rows,
+      (probe, some) => rowsAt(only(some), vary, probe, runOptions),
       (round) =>
         onProgress?.({ share: (index + Math.min(0.99, round / rounds)) / study.points, remainingS: null }),
     );
-    answers.forEach((answer, i) => {
+    labels.forEach((scheme, i) => {
+      const answer = answers[standIn ? 0 : i];
       const { status, trial } = answer;
       rows.push({
         point,
-        scheme: labels[i],
+        scheme,
         capacity: status === "none" ? null : trial.value,
         status,
         range: [range.min, range.max],

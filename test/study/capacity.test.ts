@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { cran } from "../../src/cran/model.ts";
 import { rach } from "../../src/rach/model.ts";
 import { formatCapacity } from "../../src/report/capacity.ts";
 import { formatRequirement, parseRequirement } from "../../src/study/capacity-require.ts";
 import { search } from "../../src/study/capacity-search.ts";
 import { capacity } from "../../src/study/capacity.ts";
+import { run } from "../../src/study/run.ts";
 import { FLAWLESS } from "../rach/support.ts";
 import { assertRefused } from "../support/assert.ts";
 
@@ -134,6 +136,13 @@ test("an auto key and an option of one scheme can be varied", async () => {
   assert.ok(rows[0].capacity > 35 && rows[0].capacity < 100);
 });
 
+const tinyCran = {
+  model: "cran",
+  frames: 1,
+  network: { sites: 9, sideM: 95 },
+  access: { activeDevices: 40 },
+};
+
 test("it works for the beam and C-RAN models, and shows their success share", async () => {
   const beam = { model: "beam", replications: 50, schemes: { static: { type: "static" } } };
   const [row] = (
@@ -144,16 +153,80 @@ test("it works for the beam and C-RAN models, and shows their success share", as
   );
   assert.is(row.metrics.unservedShare.mean, 0);
 
-  const cran = {
-    model: "cran",
-    frames: 1,
-    network: { sites: 9, sideM: 95 },
-    access: { activeDevices: 40 },
-    schemes: { baseline: { type: "baseline" } },
-  };
   const question = { vary: "access.pilotSlots", require: "detectionRate>=0.7", smallest: true, max: 200 };
-  const [slots] = (await capacity(cran, question)).rows;
+  const [slots] = (await capacity(tinyCran, question)).rows;
   assert.ok(slots.status === "found" && slots.metrics.detectionRate.low >= 0.7, JSON.stringify(slots));
+});
+
+test("classifiers are run only for a metric that they change", async () => {
+  let calls = 0;
+  const module = (frame) => (calls++, new Float32Array(frame.unknown.sector.length));
+  const scenario = { ...tinyCran, schemes: { own: { type: "custom", module }, belief: { type: "belief" } } };
+  const question = { vary: "access.pilotSlots", smallest: true, min: 4, max: 40 };
+  const { rows } = await capacity(scenario, { ...question, require: "detectionRate>=0.7" });
+  assert.equal([calls, rows.map(({ scheme }) => scheme)], [0, ["own", "belief"]]);
+
+  const { replications, at } = rows[0];
+  const direct = await run({ ...scenario, replications, access: { activeDevices: 40, pilotSlots: at } });
+  for (const [i, { metrics }] of direct.rows.entries())
+    assert.equal(rows[i].metrics.detectionRate, metrics.detectionRate);
+  for (const name of cran.standIn.metrics)
+    assert.equal(direct.rows[0].metrics[name], direct.rows[1].metrics[name], name);
+
+  const [own, belief] = (await capacity(scenario, { ...question, require: "auc>=0.6" })).rows;
+  assert.ok(own.status === "none" && belief.status !== "none");
+});
+
+test("a value that fails by far costs two replications, unless they agree exactly", () => {
+  const asked = (noise) =>
+    searchOf((x) => 100 - x, wholes, { noise }).probes.filter(({ value }) => value === 1000);
+  assert.equal(
+    [1, 0].map((noise) => asked(noise).map(({ replications }) => replications)),
+    [[2], [2, 4]],
+  );
+  assert.is(searchOf(() => -100, wholes, { noise: 1 }).trial.replications, 16);
+});
+
+test("the user's own arrivals or sites are never swapped for a number", async () => {
+  const logged = { model: "rach", traffic: { file: [0, 0.5, 1] } };
+  for (const vary of ["traffic.devices", "traffic.periodS"]) {
+    await assertRefused(() => capacity(logged, { ...half, vary }), /list or file in traffic\.file/);
+  }
+  const sites = [
+    [0, 0],
+    [50, 0],
+    [0, 50],
+  ].map(([xM, yM], i) => ({ id: `${i}`, xM, yM }));
+  await assertRefused(
+    () =>
+      capacity(
+        { model: "cran", network: { sites } },
+        { vary: "network.sites", require: "detectionRate>0.5" },
+      ),
+    /list or file in network\.sites/,
+  );
+});
+
+test("a value that is refused while it runs is named", async () => {
+  const jammed = {
+    ...tinyCran,
+    frames: 300,
+    network: { sites: 1, sideM: 5 },
+    access: { probability: 1, pilotSlots: 1 },
+  };
+  await assertRefused(
+    () => capacity(jammed, { vary: "access.arrivalRate", require: "detectionRate>0.5", max: 20 }),
+    /cannot try 20; .*--max.*queue has grown/,
+  );
+});
+
+test("--min and --max are suggested only where the key goes further", async () => {
+  const notes = async (max) =>
+    (
+      await capacity({ ...oneTry, replications: 20 }, { ...half, vary: "rach.preambles", min: 500, max })
+    ).rows[0].notes.join();
+  assert.match(await notes(600), "--max searches higher");
+  assert.not.match(await notes(1024), "--max searches");
 });
 
 test("the table says plainly when nothing or everything qualifies", async () => {
