@@ -80,7 +80,7 @@ export function geometricMean(results: KernelResult[]): number {
 
 export function speedFigure(results: KernelResult[]): Figure {
   const categories = [...new Set(results.map(({ kernel }) => kernel))].toReversed();
-  const layers = (["small", "paper", "large"] as const).map((series) => {
+  const layers = [...new Set(results.map(({ size }) => size))].map((series) => {
     const ofSize = results.filter(({ size }) => size === series);
     const x = ofSize.map(({ comparisons }) => comparisons[0].ratio);
     return { mark: "dots" as const, series, x, y: ofSize.map(({ kernel }) => categories.indexOf(kernel)) };
