@@ -37,7 +37,7 @@ test("a folder imports only from lower layers", () => {
       .filter((name) => name.startsWith("."))
       .map((name) => join(dirname(path), name).split(sep)[0])
       .filter((target) => target !== folder && (layerOf(target) >= layerOf(folder) || layerOf(folder) < 0))
-      .map((target) => `${path} -> ${target}`),
+      .map((target) => [path, target]),
   );
   assert.equal(upward, []);
 });

@@ -65,6 +65,7 @@ export class Stream {
     return bits;
   }
 
+
   @inline uniform4(): v128 {
     return unitInterval4(this.bits4());
   }

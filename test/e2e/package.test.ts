@@ -56,7 +56,7 @@ test("the command works from the tarball, with workers, tfjs and a report", () =
 });
 
 test("the command works from a git URL", () => {
-  const folder = projectWith("cloned", `git+${pathToFileURL(resolve("."))}`);
+  const folder = projectWith("cloned", `git+${pathToFileURL(resolve(".")).href}`);
   assert.match(exec(folder, "node_modules/.bin/rachlab", "run", "beam-compare"), /static +6\.2/);
 });
 

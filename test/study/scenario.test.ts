@@ -51,7 +51,7 @@ const faults = [
   ],
 ];
 for (const [scenario, message] of faults)
-  test(`refuses with ${message}`, () => assertRefused(() => planStudy(scenario), message));
+  test(`refuses with ${message.source}`, () => assertRefused(() => planStudy(scenario), message));
 
 test("every preset, once filled in or printed by init, is the same scenario", async () => {
   for (const preset of Object.values(presets)) {
