@@ -16,12 +16,12 @@ function estimatesOf(model: Model, samples: Samples): Record<string, Estimate> {
 /** The estimates that are metrics of the model, in its order, with each interval cut to the possible range. */
 function metricsOf(
   model: Model,
-  estimates: Record<string, Estimate | undefined>,
+  estimateIn: (name: string) => Estimate | undefined,
   rangeOf: (metric: Metric) => [number, number],
 ): Record<string, Estimate> {
   const metrics: Record<string, Estimate> = {};
   for (const name in model.metrics) {
-    const estimate = estimates[name];
+    const estimate = estimateIn(name);
     if (!estimate) continue;
     const { mean, low, high } = estimate;
     if (!Number.isFinite((mean ?? 0) + (low ?? 0) + (high ?? 0)))
@@ -46,26 +46,28 @@ export function rowsOf(
   return labels.map((scheme, i) => {
     const { differences, sums } = tally[i];
     const estimates = others[scheme];
-    const { metrics: own, ...rest } = model.summarise(scenario, {
+    const summary = model.summarise(scenario, {
       scheme,
       estimates,
       others,
       sums,
       prepared: prepared[scheme] ?? [],
     });
-    const row: Row = {
-      point,
-      scheme,
-      metrics: metricsOf(model, { ...estimates, ...own }, ({ range }) => range),
-    };
+    const metrics = metricsOf(
+      model,
+      (name) => summary.metrics?.[name] ?? estimates[name],
+      ({ range }) => range,
+    );
+    const row: Row = { point, scheme, metrics };
     if (i > 0) {
       const paired = estimatesOf(model, differences);
-      for (const name in paired) if (row.metrics[name]?.mean === null) paired[name] = row.metrics[name];
+      const differenceIn = (name: string): Estimate | undefined =>
+        paired[name] && metrics[name]?.mean === null ? metrics[name] : paired[name];
       row.difference = {
         from: labels[0],
-        metrics: metricsOf(model, paired, ({ range: [min, max] }) => [min - max, max - min]),
+        metrics: metricsOf(model, differenceIn, ({ range: [min, max] }) => [min - max, max - min]),
       };
     }
-    return { ...row, ...rest };
+    return Object.assign(row, summary, { metrics });
   });
 }
