@@ -48,3 +48,13 @@ export function sum4(lanes: v128): f32 {
 export function within4(index: i32, count: i32): v128 {
   return i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - index));
 }
+
+/** The values at four addresses. Taking those out two at a time is faster than one by one. */
+export function gather4(addresses: v128): v128 {
+  const low = i64x2.extract_lane(addresses, 0);
+  const high = i64x2.extract_lane(addresses, 1);
+  let values = v128.load32_zero(<usize>low);
+  values = v128.load32_lane(<usize>(low >>> 32), values, 1);
+  values = v128.load32_lane(<usize>high, values, 2);
+  return v128.load32_lane(<usize>(high >>> 32), values, 3);
+}

@@ -3,7 +3,7 @@
 //
 // Processors that guard against speculation hold every load until all earlier stores have an address. So
 // addresses are found four at a time, and outcomes gather in a register before any index is written.
-import { LANES, at, get, load4, mulAdd4, set, splat4, store4, within4 } from "../math/lanes";
+import { LANES, at, gather4, get, load4, mulAdd4, set, splat4, store4, within4 } from "../math/lanes";
 import { Layout } from "./layout";
 
 const VECTOR = 16;
@@ -94,6 +94,10 @@ export function sumPowers(totals: usize, preambles: i32, noise: f32, layout: Lay
   else sumLongRows(totals, layout.gains, senders, row);
 }
 
+function loadPairs(first: usize, second: usize): v128 {
+  return v128.load64_lane(second, v128.load64_zero(first), 1);
+}
+
 /** A bit for each sender from `first` to before `end`: whether margin · S > T at the beam whose span holds it. */
 function heardAtOwnBeam(
   totals: usize,
@@ -106,25 +110,19 @@ function heardAtOwnBeam(
   const power = senders.power;
   const direction = senders.direction;
   const preamble = senders.preamble;
-  const row = layout.rowBytes;
+  const firstRow = i32x4.splat(<i32>totals);
+  const rowBytes = i32x4.splat(layout.rowBytes);
   const own = layout.own;
   const margin4 = f32x4.splat(margin);
   let heard: u64 = 0;
   for (let i = first; i < end; i += LANES) {
     const d = at<i32>(direction, i);
-    const p = at<i32>(preamble, i);
-    let entry = at<u64>(own, load<i32>(d, 0));
-    let gain = v128.load32_zero(entry);
-    let total = v128.load32_zero(totals + load<i32>(p, 0) * row + load<i32>(entry, 4));
-    entry = at<u64>(own, load<i32>(d, 4));
-    gain = v128.load32_lane(entry, gain, 1);
-    total = v128.load32_lane(totals + load<i32>(p, 4) * row + load<i32>(entry, 4), total, 1);
-    entry = at<u64>(own, load<i32>(d, 8));
-    gain = v128.load32_lane(entry, gain, 2);
-    total = v128.load32_lane(totals + load<i32>(p, 8) * row + load<i32>(entry, 4), total, 2);
-    entry = at<u64>(own, load<i32>(d, 12));
-    gain = v128.load32_lane(entry, gain, 3);
-    total = v128.load32_lane(totals + load<i32>(p, 12) * row + load<i32>(entry, 4), total, 3);
+    // Lanes are gain, offset, gain, offset.
+    const low = loadPairs(at<u64>(own, load<i32>(d, 0)), at<u64>(own, load<i32>(d, 4)));
+    const high = loadPairs(at<u64>(own, load<i32>(d, 8)), at<u64>(own, load<i32>(d, 12)));
+    const gain = f32x4.shuffle(low, high, 0, 2, 4, 6);
+    const rows = i32x4.add(firstRow, i32x4.mul(load4(preamble, i), rowBytes));
+    const total = inline.always(gather4(i32x4.add(rows, i32x4.shuffle(low, high, 1, 3, 5, 7))));
     const signal = f32x4.mul(load4(power, i), gain);
     heard |= (<u64>i32x4.bitmask(f32x4.gt(f32x4.mul(margin4, signal), total))) << i;
   }

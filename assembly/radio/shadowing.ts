@@ -4,7 +4,7 @@
 // mass, on the side of x's sign. The table is indexed by the upper half of x as a float, so its steps
 // shrink with the tail: all are under 0.005 deviations, out to 6.2.
 import { Lanes } from "../math/elementary";
-import { LANES, at, get, mulAdd4, set, store4, sum4 } from "../math/lanes";
+import { LANES, gather4, get, mulAdd4, set, store4, sum4 } from "../math/lanes";
 import { reserve } from "../memory";
 
 /** Upper halves of floats: a sign, an exponent, and seven bits that cut each octave into 128 steps. */
@@ -42,11 +42,8 @@ export function tabulateShadowing(deviationDb: f32): usize {
 export class Shadowing {
   /** Four power ratios from four lanes of random bits. */
   @inline static ratios(table: usize, bits: v128): v128 {
-    const x = f32x4.convert_i32x4_s(bits);
-    let ratios = v128.load32_zero(at<f32>(table, i16x8.extract_lane_u(x, 1)));
-    ratios = v128.load32_lane(at<f32>(table, i16x8.extract_lane_u(x, 3)), ratios, 1);
-    ratios = v128.load32_lane(at<f32>(table, i16x8.extract_lane_u(x, 5)), ratios, 2);
-    return v128.load32_lane(at<f32>(table, i16x8.extract_lane_u(x, 7)), ratios, 3);
+    const steps = i32x4.shr_u(f32x4.convert_i32x4_s(bits), 16);
+    return inline.always(gather4(i32x4.add(i32x4.splat(<i32>table), i32x4.shl(steps, 2))));
   }
 }
 
