@@ -14,7 +14,7 @@ export interface BeamScenario extends Setting {
 }
 
 const [first, ...others] = schemeTypes.map((type) => type.schema);
-export const schemeUnion = z.discriminatedUnion("type", [first, ...others]) as z.ZodType as z.ZodType<Scheme>;
+const schemeUnion = z.discriminatedUnion("type", [first, ...others]) as z.ZodType as z.ZodType<Scheme>;
 
 const { seed, ...settingKeys } = settingSchema.shape;
 

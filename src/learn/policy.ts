@@ -3,7 +3,7 @@ import * as z from "zod";
 import { MAX_WEIGHTS, type Network, countWeights, denseSizesOf } from "./network.ts";
 import { topologyFault } from "./topology.ts";
 
-export const POLICY_FORMAT = 1;
+const POLICY_FORMAT = 1;
 
 export const weightSpec = z.object({
   name: z.string(),

@@ -212,6 +212,13 @@ test("a policy kept before its first update is called untrained", async () => {
   assert.not.match(await notesAfter(20), /untrained/);
 });
 
+test("no gain is claimed from truncated episodes", async () => {
+  const schemes = { ddqn: quick, static: { type: "static" } };
+  const usedWith = async (maxSlots) => (await trained({ replications: 2, maxSlots, schemes })).rows[0].used;
+  assert.type((await usedWith(1000))["gainOver.static"], "number");
+  assert.is((await usedWith(3))["gainOver.static"], undefined);
+});
+
 test("a folder without a model says where several trainings are saved", () =>
   assertRefused(() => policyFromFiles({}), /no file "model.json".*training-1/));
 

@@ -5,17 +5,18 @@ import type { DdqnScheme } from "./keys.ts";
 import { backlogScaleOf } from "./state.ts";
 import type { Prepared } from "./training.ts";
 
+/** Null where episodes were truncated, since such means cannot be compared. */
+function wholeDelay({ meanDelaySlots, truncatedShare }: Totals<Prepared>["estimates"]): number | null {
+  return truncatedShare.mean ? null : meanDelaySlots.mean;
+}
+
 /** Table III's last column: the share of each other scheme's mean delay that this one saves. */
 function gainsOf({ scheme, estimates, others }: Totals<Prepared>): [label: string, gain: number][] {
-  const own = estimates.meanDelaySlots.mean;
-  return Object.entries(others).flatMap(
-    ([
-      label,
-      {
-        meanDelaySlots: { mean },
-      },
-    ]) => (label !== scheme && own !== null && mean ? [[label, 1 - own / mean]] : []),
-  );
+  const own = wholeDelay(estimates);
+  return Object.entries(others).flatMap(([label, theirs]) => {
+    const delay = wholeDelay(theirs);
+    return label !== scheme && own !== null && delay ? [[label, 1 - own / delay]] : [];
+  });
 }
 
 function intervalNote(trainings: number): string {
