@@ -46,7 +46,8 @@ export function sweepFigures(
     ...(numeric ? spacingOf(values) : { categories: values.map(formatValue) }),
   };
 
-  const rest = ({ point: { [path]: _, ...others } }: Row): string => formatPoint(others);
+  const rest = ({ point }: Row): string =>
+    formatPoint(Object.fromEntries(Object.entries(point).filter(([swept]) => swept !== path)));
   const oneScheme = rows.every(({ scheme }) => scheme === rows[0].scheme);
   const fullName = (row: Row): string =>
     (oneScheme && rest(row)) || [row.scheme, rest(row)].filter(Boolean).join(", ");

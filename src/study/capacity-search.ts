@@ -37,6 +37,8 @@ const GLANCE_SHARE = 1 / 16;
 const LEAST_GLANCE = 4;
 const GLANCE_DOUBT = 2;
 const GROWTH = 8;
+/** A value that would fail with half its interval needs fewer to be sure of. */
+const GROWTH_TO_REJECT = 3;
 /** Most values of the scan fail by far, and cost the most. This many replications show that, by this many intervals. */
 const PEEK = 2;
 const PEEK_DOUBT = 4;
@@ -54,7 +56,8 @@ function* examine(
     const verdict = judge(requirements, row, glance ? GLANCE_DOUBT : 1);
     const settled = verdict === "fails" || (!glance && verdict !== "close");
     if (settled || replications >= most) return { value, replications, row, verdict };
-    replications = glance ? usual : Math.min(most, GROWTH * replications);
+    const growth = judge(requirements, row, 0.5) === "fails" ? GROWTH_TO_REJECT : GROWTH;
+    replications = glance ? usual : Math.min(most, growth * replications);
   }
 }
 

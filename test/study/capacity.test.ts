@@ -187,6 +187,11 @@ test("a value that fails by far costs two replications, unless they agree exactl
   assert.is(searchOf(() => -100, wholes, { noise: 1 }).trial.replications, 16);
 });
 
+test("a value that leans towards failing is rejected on fewer added replications", () => {
+  const { probes } = searchOf((x) => 488 - x, wholes, { noise: 64 });
+  assert.is(probes.findLast(({ value }) => value === 500).replications, 48);
+});
+
 test("the user's own arrivals or sites are never swapped for a number", async () => {
   const logged = { model: "rach", traffic: { file: [0, 0.5, 1] } };
   for (const vary of ["traffic.devices", "traffic.periodS"]) {
