@@ -30,10 +30,12 @@ const small = {
     replications: 2,
     frames: 1,
     network: { sites: 6, sideM: 80 },
-    access: { arrivalRate: 30, pilotSlots: 12 },
+    access: { arrivalRate: 20, pilotSlots: 24 },
     schemes: {
-      ...typed("baseline", "centroid", "belief", "als", "subspace"),
-      gradient: { type: "gradient", iterations: 20 },
+      ...typed("baseline", "centroid", "belief"),
+      als: { type: "als", rank: 30 },
+      subspace: { type: "subspace", rank: 10 },
+      gradient: { type: "gradient", rank: 30, iterations: 20 },
     },
   },
   rach: {
