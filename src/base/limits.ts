@@ -9,6 +9,10 @@ export const LIMITS = {
   pilotSlots: 4096,
   replications: 1_000_000_000,
   schemes: 100,
+  sweptKeys: 200,
+  /** A result is held whole: its rows, one for each point and scheme, and their size as JSON. */
+  resultRows: 500_000,
+  resultBytes: 1.5e9,
   sweepPoints: 100_000,
   scenarioBytes: 64 * 2 ** 20,
   yamlAliases: 100,

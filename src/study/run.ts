@@ -1,3 +1,5 @@
+import { InputError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { VERSION } from "../base/version.ts";
 import type { Preparations, Row } from "../model/model.ts";
 import { rowsOf } from "./rows.ts";
@@ -62,6 +64,17 @@ export async function planStudy(given: unknown): Promise<Plan> {
   return { study, scenario, work, ...sizeOf(work) };
 }
 
+/** Only a point's rows show how long their curves are. Stopping after the first beats running out of memory near the last. */
+function checkRoom(firstRows: Row[], points: number): void {
+  const bytes = JSON.stringify(firstRows).length * points;
+  if (bytes <= LIMITS.resultBytes) return;
+  const [found, allowed] = [bytes, LIMITS.resultBytes].map((size) => `${(size / 1e9).toFixed(1)} GB`);
+  throw new InputError(
+    `would give about ${found} of rows, but at most ${allowed} are allowed; split it`,
+    "sweep",
+  );
+}
+
 export async function runPlan(
   plan: Plan,
   {
@@ -107,6 +120,7 @@ export async function runPlan(
         rows.push(
           ...rowsOf(study.model, study.scenarioAt(point), study.valuesAt(point), tree.take(), part.prepared),
         );
+        if (point === 0 && study.points > 1) checkRoom(rows, study.points);
       }),
   );
 

@@ -7,16 +7,14 @@ import { type Tree, isTree } from "../model/tree.ts";
 import { inForce, parsePoint } from "../model/parse.ts";
 import type { PointWork } from "./work/jobs.ts";
 
-const MOST_AXES = 200;
-
 function axesOf(sweep: unknown): [string, unknown[]][] {
   if (sweep === undefined || sweep === null) return [];
   const example = "such as traffic.arrivalRate: [150, 300]";
   if (!isTree(sweep))
     throw new InputError(`is ${quote(sweep)}, but must map key paths to lists, ${example}`, "sweep");
   const count = Object.keys(sweep).length;
-  if (count > MOST_AXES)
-    throw new InputError(`has ${count} keys, but at most ${MOST_AXES} are allowed`, "sweep");
+  if (count > LIMITS.sweptKeys)
+    throw new InputError(`has ${count} keys, but at most ${LIMITS.sweptKeys} are allowed`, "sweep");
   return Object.entries(sweep).map(([path, values]) => {
     if (/^(model|sweep)(\.|$)/.test(path)) throw new InputError("cannot be swept", `sweep.${path}`);
     if (Array.isArray(values) && values.length > 0) return [path, values];
@@ -97,6 +95,13 @@ export class Study {
   survey(): { work: PointWork[]; scenario: Tree } {
     const changesKeys = this.axes.some(([path, values]) => path.endsWith("type") || values.some(isTree));
     let filled: unknown = this.scenarioAt(0);
+    const rows = this.points * Object.keys(this.scenarioAt(0).schemes).length;
+    if (rows > LIMITS.resultRows) {
+      throw new InputError(
+        `gives ${rows} rows, one for each point and scheme, but at most ${LIMITS.resultRows} are allowed`,
+        "sweep",
+      );
+    }
     const sweptGroups = this.axes.flatMap(([, values]) =>
       values.filter((value) => typeof value === "object"),
     );

@@ -112,6 +112,15 @@ test("a setting displaces rival keys, ends a sweep, reaches default schemes and 
   assert.is((await filled(dotted, "schemes.v1.2.type=random")).schemes["v1.2"].type, "random");
 });
 
+test("a sweep whose rows would not fit in memory is refused at its start", async () => {
+  const seeds = (length) => ({ seed: Array.from({ length }, (_, i) => i) });
+  const schemes = (length, scheme) => Object.fromEntries(Array.from({ length }, (_, i) => [`s${i}`, scheme]));
+  const many = { ...beam, schemes: schemes(6, { type: "static" }), sweep: seeds(100_000) };
+  await assertRefused(() => planStudy(many), /^sweep: gives 600000 rows/);
+  const long = { model: "rach", replications: 1, schemes: schemes(100, {}), sweep: seeds(2000) };
+  await assertRefused(() => run(long), /^sweep: would give about [\d.]+ GB of rows/);
+});
+
 test("a sweep never undoes a setting in silence", async () => {
   const rival = await filled(beam, "sweep.traffic.arrivalRate=[1, 2]", "traffic.sectorRates=[3, 4]");
   assert.equal([rival.traffic.sectorRates, rival.sweep], [[3, 4], undefined]);
