@@ -1,11 +1,13 @@
 // Gradient descent on half of eq. 11: Θ ← Θ + η (RX − λΘ), and likewise X, where R = Y − ΘXᵀ on the known cells.
 // With gaps, R is dense but RX = YX − Θ(XᵀX) + (ΘXᵀ on the gaps) X, which needs no dense matrix of cells.
 import { gemm, upperGram } from "../../math/gemm";
-import { LANES, at, get, load4, mulAdd4, set, store4 } from "../../math/lanes";
+import { LANES, at, get, load4, mulAdd4, set, store4, sum4 } from "../../math/lanes";
 import { addRows, dot, dotRows, scaleInto } from "../../math/rows";
 import { transpose } from "../../math/transpose";
 import { allocate, mark, reserve, rewind } from "../../memory";
-import { Factorisation, Side } from "./factorisation";
+import { gather } from "../groups";
+import { Factorisation, Side, predictCells } from "./factorisation";
+import { Sparse } from "./sparse";
 
 /** Writes RX to `side.spare` and returns |R|², for the form without gaps. */
 function pullOfEntries(f: Factorisation, side: Side, other: Side): f64 {
@@ -35,8 +37,8 @@ function pullOfEntries(f: Factorisation, side: Side, other: Side): f64 {
   return misfit;
 }
 
-/** Writes RX to `side.spare` and returns |R|² − |Y|², for the form with gaps. */
-function pullWithGaps(f: Factorisation, side: Side, other: Side): f64 {
+/** Writes (ΘXᵀ on the gaps) X − Θ(XᵀX) to `side.spare`. `predicted` is ΘXᵀ at `side.gaps`. */
+function pullOfEstimates(f: Factorisation, side: Side, other: Side, predicted: usize): void {
   const width = f.width;
   const gram = allocate(4.0 * f.rank * width);
   upperGram(gram, width, other.factors, width, other.lines, f.rank, false);
@@ -47,22 +49,45 @@ function pullWithGaps(f: Factorisation, side: Side, other: Side): f64 {
   }
   scaleInto(gram, gram, f.rank * width, -1);
   gemm(side.spare, width, side.factors, width, 1, gram, width, side.lines, f.rank, f.rank, 0, 0, false);
+  addCells(side, other, width, side.gaps, predicted);
+}
 
-  const entries = side.entries;
-  const gaps = side.gaps;
-  const predicted = reserve(4.0 * other.lines);
-  let change = 0.0;
+/** Adds (`values` at `cells`) X to `side.spare`. */
+function addCells(side: Side, other: Side, width: i32, cells: Sparse, values: usize): void {
   for (let line = 0; line < side.lines; line++) {
-    const own = at<f32>(side.factors, line * width);
-    const pull = at<f32>(side.spare, line * width);
-    dotRows(predicted, own, other.factors, width, gaps.indices(line), gaps.count(line));
-    addRows(pull, other.factors, width, gaps.indices(line), predicted, gaps.count(line));
-    // For predictions p on the known cells, θ · pull is −|p|² here, and y·p − |p|² once Y is added.
-    change += dot(own, pull, width);
-    addRows(pull, other.factors, width, entries.indices(line), entries.values(line), entries.count(line));
-    change -= 2.0 * dot(own, pull, width);
+    addRows(
+      at<f32>(side.spare, line * width),
+      other.factors,
+      width,
+      cells.indices(line),
+      at<f32>(values, cells.first(line)),
+      cells.count(line),
+    );
   }
-  return change;
+}
+
+/** Σ θ · pull over the lines of a side. */
+function alignment(side: Side, width: i32): f64 {
+  let sum = 0.0;
+  for (let line = 0; line < side.lines; line++)
+    sum += dot(at<f32>(side.factors, line * width), at<f32>(side.spare, line * width), width);
+  return sum;
+}
+
+/** Writes RX and RᵀΘ to the sides' `spare` and returns |R|² − |Y|², for the form with gaps. */
+function pullWithGaps(f: Factorisation): f64 {
+  const rows = f.rows;
+  const columns = f.columns;
+  const gapCount = rows.gaps.first(rows.lines);
+  const predicted = reserve(4.0 * gapCount);
+  predictCells(predicted, changetype<usize>(f), 0, rows.lines, rows.gaps.start, rows.gaps.index);
+  pullOfEstimates(f, rows, columns, predicted);
+  addCells(rows, columns, f.width, rows.entries, rows.entries.value);
+  pullOfEstimates(f, columns, rows, gather(predicted, columns.gaps.origin, gapCount));
+  // For predictions p on the known cells, the alignment is −|p|² here, and y·p − |p|² once Y is added.
+  const before = alignment(columns, f.width);
+  addCells(columns, rows, f.width, columns.entries, columns.entries.value);
+  return before - 2 * alignment(columns, f.width);
 }
 
 /** |Y|² over the known cells. */
@@ -82,8 +107,7 @@ export function findDescent(factorisation: usize, energy: f64): f64 {
   const scratch = mark();
   let misfit: f64;
   if (f.hasGaps) {
-    pullWithGaps(f, f.columns, f.rows);
-    misfit = max(energy + pullWithGaps(f, f.rows, f.columns), 0);
+    misfit = max(energy + pullWithGaps(f), 0);
   } else {
     pullOfEntries(f, f.columns, f.rows);
     misfit = pullOfEntries(f, f.rows, f.columns);
@@ -99,11 +123,14 @@ function stepSide(side: Side, width: i32, step: f32, ridge: f32): f64 {
   for (let line = 0; line < side.lines; line++) {
     const own = at<f32>(side.factors, line * width);
     const pull = at<f32>(side.spare, line * width);
+    let squares = f32x4.splat(0);
     for (let j = 0; j < width; j += LANES) {
       const x = load4(own, j);
-      store4(own, j, mulAdd4(steps, mulAdd4(decay, x, load4(pull, j)), x));
+      const moved = mulAdd4(steps, mulAdd4(decay, x, load4(pull, j)), x);
+      store4(own, j, moved);
+      squares = mulAdd4(moved, moved, squares);
     }
-    size += dot(own, own, width);
+    size += sum4(squares);
   }
   return size;
 }

@@ -10,6 +10,8 @@ export class Sparse {
   index: usize;
   /** f32, or 0 where the cells have no values. */
   value: usize;
+  /** i32, in a list by column: where each entry is in the list by row. */
+  origin: usize;
 
 
   @inline first(line: i32): i32 {
@@ -49,7 +51,9 @@ export function byColumn(cells: Sparse, rows: i32, columns: i32): Sparse {
   }
   const groups = groupByKey(cells.index, count, columns);
   const value = cells.value ? gather(cells.value, groups.item, count) : 0;
-  return createSparse(groups.start, gather(rowOf, groups.item, count), value);
+  const turned = createSparse(groups.start, gather(rowOf, groups.item, count), value);
+  turned.origin = groups.item;
+  return turned;
 }
 
 /** The `count` cells of a dense matrix that are known, or with `wanted` false those that are not. `known` is u8. */
