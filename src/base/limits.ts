@@ -14,10 +14,13 @@ export const LIMITS = {
   resultRows: 500_000,
   resultBytes: 1.5e9,
   sweepPoints: 100_000,
+  /** A scenario in JSON. The rows of a saved result are not read, so they do not count. */
   scenarioBytes: 64 * 2 ** 20,
+  /** A scenario in YAML, which is far slower to read, also once its aliases are expanded. */
+  yamlBytes: 2 ** 20,
   yamlAliases: 100,
   /** A table that is read whole (sites, arrivals, a matrix), after decompression. */
-  tableBytes: 500 * 2 ** 20,
+  tableBytes: 256 * 2 ** 20,
   /** One row of any table. Reports are streamed, so only their rows and frames are limited. */
   rowBytes: 4 * 2 ** 20,
 } as const;

@@ -1,4 +1,5 @@
 // What the files of reports and of true links have in common.
+import { cutText } from "../tables/decode.ts";
 import type { Table, TableRow } from "../tables/read.ts";
 
 /** A CSV file, with its name for messages. Its text may come in pieces of any size. */
@@ -25,12 +26,7 @@ export function frameOf(table: Table, row: TableRow, column: number, previous = 
     : table.reject(row, column, `follows frame ${previous}: sort the file by frame`);
 }
 
-const PIECE_LENGTH = 2 ** 16;
-
 /** The text in short pieces, so that frames are handed on as they are read even from one long string. */
 export async function* piecesOf({ text }: TextSource): AsyncGenerator<string> {
-  for await (const piece of typeof text === "string" ? [text] : text) {
-    for (let start = 0; start < piece.length; start += PIECE_LENGTH)
-      yield piece.slice(start, start + PIECE_LENGTH);
-  }
+  for await (const piece of typeof text === "string" ? [text] : text) yield* cutText(piece);
 }

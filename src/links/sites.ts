@@ -87,7 +87,11 @@ function positions(table: Table, rows: TableRow[]): [number, number][] {
  * and optionally `azimuth_deg`. `name` is the file's name, for messages.
  */
 export function readSites(text: string, name = "sites"): Site[] {
-  const { table, rows } = readTable(text, { name, columns: Object.values(NAMES).flat() });
+  const { table, rows } = readTable(text, {
+    name,
+    columns: Object.values(NAMES).flat(),
+    mostRows: LIMITS.sites,
+  });
   const [ids, azimuths] = [table.need(...NAMES.id), table.find(...NAMES.azimuth)];
   if (rows.length === 0 || rows.length > LIMITS.sites) {
     throw new InputError(`${name}: has ${rows.length} sites, but must have from 1 to ${LIMITS.sites}`);

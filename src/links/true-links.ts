@@ -3,6 +3,7 @@ import { InputError, quote } from "../base/errors.ts";
 import { streamTable } from "../tables/read.ts";
 import { type SiteIndex, type TextSource, frameOf, piecesOf, siteOf } from "./files.ts";
 import type { Links } from "./frame.ts";
+import { ROWS_LIMIT } from "./report-rows.ts";
 
 export const TRUTH_COLUMNS = ["frame", "device", "site", "sector", "gain_db"];
 
@@ -20,6 +21,7 @@ interface TrueFrame {
 
 async function* readTrueFrames(source: TextSource, rules: TruthRules): AsyncGenerator<TrueFrame> {
   let current: TrueFrame | undefined;
+  let rowsOfFrame = 0;
   for await (const { table, rows } of streamTable(piecesOf(source), {
     name: source.name,
     columns: TRUTH_COLUMNS,
@@ -31,7 +33,10 @@ async function* readTrueFrames(source: TextSource, rules: TruthRules): AsyncGene
       if (frame !== current?.frame) {
         if (current) yield current;
         current = { frame, sectors: new Map() };
+        rowsOfFrame = 0;
       }
+      if (++rowsOfFrame > ROWS_LIMIT)
+        table.fail(row, `frame ${frame} has more than the ${ROWS_LIMIT} rows allowed in one frame`);
       const id = table.text(row, device) || table.reject(row, device, "must name a device");
       const v =
         siteOf(table, row, site, rules.sites) * rules.sectors +

@@ -1,6 +1,6 @@
 import { createReadStream, rmSync } from "node:fs";
 import { open, readFile, realpath, rename, stat } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream";
 import { InputError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
@@ -24,21 +24,34 @@ export function explainFileError(error: unknown, path: string): unknown {
   return fault ? new InputError(`${path}: ${fault}`) : error;
 }
 
-/** A file's text in pieces, decompressed if its name ends in .gz. */
-export async function* streamText(path: string): AsyncGenerator<string> {
-  const gunzip = /\.gz$/i.test(path) && (await import("node:zlib")).createGunzip({ chunkSize: 2 ** 16 });
+const isPacked = (path: string): boolean => /\.gz$/i.test(path);
+/** Deflate packs no more bytes than this into one. */
+const MOST_EXPANSION = 1032;
+
+async function* streamBytes(path: string): AsyncGenerator<Uint8Array> {
+  const gunzip = isPacked(path) && (await import("node:zlib")).createGunzip({ chunkSize: 2 ** 18 });
   const file = createReadStream(path);
   try {
     // The pipeline passes any error on to its last stream, whose reader throws it.
-    yield* decodeText(gunzip ? pipeline(file, gunzip, () => {}) : file, path);
+    yield* gunzip ? pipeline(file, gunzip, () => {}) : file;
   } catch (error) {
     throw explainFileError(error, path);
   }
 }
 
+/** A file's text in pieces, decompressed if its name ends in .gz. */
+export function streamText(path: string): AsyncGenerator<string> {
+  return decodeText(streamBytes(path), path);
+}
+
+/** Measures a gzip file by unpacking it and keeping nothing, since the size that it states may be untrue. */
 async function checkSize(path: string, limit: number): Promise<void> {
   const { size } = await stat(path).catch((error) => Promise.reject(explainFileError(error, path)));
   if (size > limit) throw tooLarge(path, limit);
+  if (!isPacked(path) || size * MOST_EXPANSION <= limit) return;
+  let unpacked = 0;
+  for await (const { length } of streamBytes(path))
+    if ((unpacked += length) > limit) throw tooLarge(path, limit);
 }
 
 /** A whole file's text, decompressed if its name ends in .gz. */
@@ -52,17 +65,18 @@ export async function readBytes(path: string, limit: number = LIMITS.tableBytes)
   return readFile(path).catch((error) => Promise.reject(explainFileError(error, path)));
 }
 
+/** Refuses two names for one file, so that an output cannot replace an input. */
+export async function checkDistinct(paths: string[]): Promise<void> {
+  const real = await Promise.all(paths.map((path) => realpath(path).catch(() => resolve(path))));
+  const repeated = paths.find((_, i) => real.indexOf(real[i]) < i);
+  if (repeated)
+    throw new InputError(`${repeated}: is named twice, but each input and output needs its own file`);
+}
+
 type Contents = string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
 /** Ends the name of a file that is still being written. */
 export const PARTIAL = ".partial";
-
-const partials = new Set<string>();
-
-/** Deletes the files still being written, for a process that is about to exit. */
-export function discardPartialFiles(): void {
-  for (const path of partials) rmSync(path, { force: true });
-}
 
 /** Writes a file whole or not at all, compressed if its name ends in .gz. An error from `contents` leaves the old file. */
 export async function writeWhole(path: string, contents: Contents): Promise<void> {
@@ -75,11 +89,10 @@ export async function writeWhole(path: string, contents: Contents): Promise<void
     `.${basename(target).slice(0, 100)}.${crypto.randomUUID()}${PARTIAL}`,
   );
   const pieces = typeof contents === "string" || contents instanceof Uint8Array ? [contents] : contents;
-  const gzip = /\.gz$/i.test(path) && (await import("node:zlib")).createGzip();
+  const gzip = isPacked(path) && (await import("node:zlib")).createGzip();
   const file = await open(partial, "wx", existing?.mode).catch((error) =>
     Promise.reject(explainFileError(error, path)),
   );
-  partials.add(partial);
   try {
     for await (const piece of gzip ? pipeline(pieces, gzip, () => {}) : pieces) await file.writeFile(piece);
     await file.datasync();
@@ -88,6 +101,5 @@ export async function writeWhole(path: string, contents: Contents): Promise<void
   } finally {
     await file.close();
     rmSync(partial, { force: true });
-    partials.delete(partial);
   }
 }

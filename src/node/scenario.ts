@@ -2,12 +2,11 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError, quote, suggest } from "../base/errors.ts";
-import { LIMITS } from "../base/limits.ts";
 import type { Source } from "../model/keys.ts";
 import { presets } from "../study/presets/index.ts";
 import { mapFileKeys, readFileKeys } from "../study/scenario/files.ts";
 import type { Tree } from "../model/tree.ts";
-import { readBytes, readText } from "./files.ts";
+import { readBytes, readText, streamText } from "./files.ts";
 
 function openSource(path: string): Source {
   const folder = path.endsWith(".json") ? dirname(path) : path;
@@ -25,8 +24,8 @@ async function readScenario(source: string): Promise<Tree> {
       `${quote(source)} is neither a file nor a preset. ${suggest(source, Object.keys(presets))}`,
     );
   }
-  const { parseScenario } = await import("../study/scenario/text.ts");
-  return withPathsFrom(dirname(source), parseScenario(await readText(source, LIMITS.scenarioBytes), source));
+  const { readScenarioText } = await import("../study/scenario/text.ts");
+  return withPathsFrom(dirname(source), await readScenarioText(streamText(source), source));
 }
 
 /**

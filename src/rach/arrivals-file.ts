@@ -52,6 +52,7 @@ export function readArrivals(text: string, name: string): number[] {
     name,
     columns: [...new Set(["time_s", "timestamp", "time_ms", ...columns])],
     loneColumn: "time",
+    mostRows: LIMITS.devices,
   });
   if (rows.length === 0 || rows.length > LIMITS.devices) {
     throw new InputError(

@@ -14,6 +14,14 @@ export async function* decodeText(bytes: AsyncIterable<Uint8Array>, name: string
   yield decode();
 }
 
+const PIECE_LENGTH = 2 ** 16;
+
+/** A text in short pieces, so that its rows are never all held at once. */
+export function* cutText(text: string): Generator<string> {
+  for (let start = 0; start < text.length; start += PIECE_LENGTH)
+    yield text.slice(start, start + PIECE_LENGTH);
+}
+
 /** Joins pieces of text, and stops as soon as they pass `limit`. */
 export async function joinText(pieces: AsyncIterable<string>, name: string, limit: number): Promise<string> {
   let text = "";

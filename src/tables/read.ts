@@ -3,6 +3,7 @@
 import Papa from "papaparse";
 import { InputError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
+import { cutText, tooLarge } from "./decode.ts";
 import { type TableOptions, findHeader, isFilled } from "./header.ts";
 import type { Table, TableRow } from "./table.ts";
 
@@ -11,6 +12,8 @@ export type { Table, TableRow } from "./table.ts";
 
 /** The header is looked for in this much text, however the text arrives. */
 const START_LENGTH = 2 ** 20;
+/** Room for a header and what stands above it. */
+const TITLE_LINES = 200;
 
 /** Turns pieces of text into rows, keeping an unfinished row for the next piece. */
 class RowReader {
@@ -89,15 +92,25 @@ class RowReader {
   }
 }
 
-/** Reads a table that fits in memory. */
-export function readTable(text: string, options: TableOptions): { table: Table; rows: TableRow[] } {
-  if (text.length > LIMITS.tableBytes) {
-    throw new InputError(
-      `${options.name}: has ${text.length} characters, but at most ${LIMITS.tableBytes} are allowed`,
-    );
-  }
+/** Counts the lines that hold anything, until there are more than `most`. */
+function hasMoreLines(text: string, most: number): boolean {
+  const line = /[^\s,;|].*/g;
+  for (let count = 0; count <= most; count++) if (!line.test(text)) return false;
+  return true;
+}
+
+/** Reads a table that fits in memory. One with far more than `mostRows` is refused before any row is made. */
+export function readTable(
+  text: string,
+  options: TableOptions & { mostRows?: number },
+): { table: Table; rows: TableRow[] } {
+  const { name, mostRows } = options;
+  if (text.length > LIMITS.tableBytes) throw tooLarge(name, LIMITS.tableBytes);
+  if (mostRows !== undefined && hasMoreLines(text, mostRows + TITLE_LINES))
+    throw new InputError(`${name}: has more than the ${mostRows} rows allowed`);
   const reader = new RowReader(options);
-  const rows = reader.read(text, true);
+  const batches = Array.from(cutText(text), (piece) => reader.read(piece, false));
+  const rows = ([] as TableRow[]).concat(...batches, reader.read("", true));
   return { table: reader.table!, rows };
 }
 

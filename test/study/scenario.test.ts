@@ -134,7 +134,7 @@ test("a sweep never undoes a setting in silence", async () => {
 
 test("YAML faults name their line, and aliases cannot blow up", async () => {
   await assertRefused(() => parseScenario("model: beam\nseed: 1\nseed: 2\n", "s.yaml"), /^s.yaml, line 3: /);
-  await assertRefused(() => parseScenario("a: &a [*a]\n", "s.yaml"), /^s.yaml: /);
+  await assertRefused(() => parseScenario("a: &a [*a]\n", "s.yaml"), /^s.yaml, line 1: /);
   const layers = Array.from({ length: 30 }, (_, i) => `k${i + 1}: &k${i + 1} [*k${i}, *k${i}, *k${i}]`);
   await assertRefused(() => parseScenario(["k0: &k0 x", ...layers].join("\n"), "s.yaml"), /alias/);
   assert.is((await filled(parseScenario("model: beam\ntraffic:\n", "s.yaml"))).traffic.arrivalRate, 300);

@@ -1,27 +1,70 @@
 // Scenarios and single values as YAML, of which JSON is a part.
-import { YAMLError, parse } from "yaml";
+import { YAMLError, parseDocument } from "yaml";
 import { InputError, quote } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { type Tree, isTree } from "../../model/tree.ts";
+import { joinText } from "../../tables/decode.ts";
 import { withChange } from "./edit.ts";
 import { asScenario } from "./files.ts";
-import { type Tree, isTree } from "../../model/tree.ts";
+import { checkNodes } from "./yaml-nodes.ts";
 
-/** Refuses what only aliases can make: a value that contains itself. */
+/** How a saved result begins, and where its rows do. */
+const RESULT_START = /^\{\s+"format":/;
+const ROWS_START = /,\r?\n {2}"rows": \[/;
+
+/** Refuses a value that is too deep to walk, or that contains itself. */
 function checkDepth(value: unknown, name: string, depth = 0): void {
   if (depth > 32) throw new InputError(`${name}: is nested more than 32 deep, or contains itself`);
   if (typeof value === "object" && value)
     for (const child of Object.values(value)) checkDepth(child, name, depth + 1);
 }
 
-export function parseValue(text: string, name: string): unknown {
-  let value: unknown;
+/** The line at `offset`, for a message. Characters that look like a space or like nothing are spelt out. */
+function describeLine(text: string, offset: number): [number, string] {
+  const number = text.slice(0, offset).split("\n").length;
+  const line = quote(text.split("\n", number).at(-1));
+  return [
+    number,
+    line.replace(
+      /(?! )[\p{Z}\p{Cf}]/gu,
+      (odd) => `<U+${odd.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}>`,
+    ),
+  ];
+}
+
+function parseYaml(given: string, name: string): unknown {
+  const text = given.replace(/\r\n?/g, "\n");
   try {
-    value = parse(text, { maxAliasCount: LIMITS.yamlAliases, merge: true, logLevel: "error" });
+    const document = parseDocument(text, {
+      merge: true,
+      uniqueKeys: false,
+      prettyErrors: false,
+      logLevel: "error",
+    });
+    if (document.errors.length > 0) throw document.errors[0];
+    checkNodes(document.contents);
+    return document.toJS({ maxAliasCount: -1 });
   } catch (error) {
-    const line = error instanceof YAMLError && text.includes("\n") ? error.linePos?.[0].line : undefined;
-    const problem = (error as Error).message.split(/ at line \d|\n/, 1)[0];
-    throw new InputError(`${name}${line ? `, line ${line}` : ""}: ${problem}`);
+    const { message } = error as Error;
+    if (!(error instanceof YAMLError && text.includes("\n"))) throw new InputError(`${name}: ${message}`);
+    const [number, line] = describeLine(text, error.pos[0]);
+    throw new InputError(`${name}, line ${number}: ${message}. The line is ${line}`);
   }
+}
+
+function parseLongJson(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const fault = /^\s*\{/.test(text) ? ` (${(error as Error).message})` : "";
+    throw new InputError(
+      `${name}: is not JSON${fault}, and YAML may be at most ${LIMITS.yamlBytes / 2 ** 20} MB; keep long lists in files of their own`,
+    );
+  }
+}
+
+export function parseValue(text: string, name: string): unknown {
+  const value = text.length > LIMITS.yamlBytes ? parseLongJson(text, name) : parseYaml(text, name);
   checkDepth(value, name);
   return value;
 }
@@ -29,8 +72,30 @@ export function parseValue(text: string, name: string): unknown {
 /** The scenario in a YAML or JSON file, or in a saved result. */
 export function parseScenario(text: string, name: string): Tree {
   const value = parseValue(text, name);
+  if (value === null) throw new InputError(`${name}: is empty, but must have a line such as "model: beam"`);
   const saved = isTree(value) && "format" in value && "rows" in value;
   return asScenario(saved ? value.scenario : value);
+}
+
+/** Leaves out the rows of a saved result, which may be far longer than a string can be. */
+async function* withoutRows(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let isResult: boolean | undefined;
+  let held = "";
+  for await (const piece of pieces) {
+    isResult ??= RESULT_START.test(piece);
+    held += piece;
+    const rows = isResult ? held.search(ROWS_START) : -1;
+    if (rows >= 0) return yield `${held.slice(0, rows)}, "rows": []}`;
+    // The end is held back, as it may be the first part of `ROWS_START`.
+    yield held.slice(0, -20);
+    held = held.slice(-20);
+  }
+  yield held;
+}
+
+/** As `parseScenario`, from the pieces of a file. */
+export async function readScenarioText(pieces: AsyncIterable<string>, name: string): Promise<Tree> {
+  return parseScenario(await joinText(withoutRows(pieces), name, LIMITS.scenarioBytes), name);
 }
 
 /** Applies one `path=value`, as `--set` does. */

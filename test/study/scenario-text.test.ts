@@ -1,0 +1,45 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { LIMITS } from "../../src/base/limits.ts";
+import { resultJson } from "../../src/node/result-json.ts";
+import { parseScenario, readScenarioText } from "../../src/study/scenario/text.ts";
+import { assertRefused } from "../support/assert.ts";
+
+const refused = (text, message) => assertRefused(() => parseScenario(text, "s.yaml"), message);
+
+test("any line ending is read, and a fault shows its line with invisible characters spelt out", async () => {
+  assert.equal(parseScenario("model: beam\rseed: 2\r", "s.yaml"), { model: "beam", seed: 2 });
+  await refused("```yaml\nmodel: beam\n```\n", /line 1: .*The line is "```yaml"/);
+  await refused("model:\u00A0beam\nseed: 2\n", /"model:<U\+00A0>beam"/);
+  await refused("# nothing\n", /^s.yaml: is empty/);
+  await refused('{"model": "beam",\n"model": "cran"}', /line 2: the key "model" is given twice/);
+});
+
+test("merges work, but cannot blow up", async () => {
+  assert.equal(parseScenario("a: &a {x: 1}\nb: {<<: *a, y: 2}\n", "s.yaml").b, { x: 1, y: 2 });
+  const layers = Array.from({ length: 45 }, (_, i) => `k${i + 1}: &k${i + 1} {<<: [*k${i}, *k${i}]}`);
+  await refused(["k0: &k0 {x: 1}", ...layers].join("\n"), /line \d+: aliases expand/);
+  await refused(`a: &a 1\nb: [${"*a, ".repeat(101)}]`, /at most 100 aliases/);
+  await refused(`a: &a ${"x".repeat(50_000)}\nb: [${"*a, ".repeat(30)}]`, /aliases expand/);
+  await refused("a: &a {<<: *a}\n", /the alias \*a/);
+});
+
+test("a long scenario may be JSON, but not YAML", async () => {
+  const times = Array.from({ length: 1e6 }, (_, i) => i / 8);
+  assert.is(parseScenario(JSON.stringify({ times }), "s.json").times.length, 1e6);
+  await refused(`times: [${times.join(", ")}]`, /YAML may be at most 1 MB/);
+});
+
+test("a saved result opens however long its rows are, and wherever its pieces are cut", async () => {
+  const scenario = { model: "beam", schemes: { rows: { type: "static" } } };
+  const [head] = resultJson({ format: 1, version: "0", scenario, rows: [] });
+  for (let cut = 20; cut < head.length; cut++) {
+    async function* pieces() {
+      yield* [head.slice(0, cut), head.slice(cut)];
+      yield " ".repeat(LIMITS.scenarioBytes + 1);
+    }
+    assert.equal(await readScenarioText(pieces(), "result.json"), scenario);
+  }
+});
+
+test.run();
