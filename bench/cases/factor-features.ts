@@ -92,7 +92,7 @@ export const features: FeatureCase[] = [
   classifierCase({ type: "als" }, 2),
   // Both sides take all 1,000 steps.
   classifierCase({ type: "gradient", tolerance: 0 }, 1 / 1.5),
-  completionCase(`5006x29, ${process.env.RACHLAB_POWDER ? "POWDER" : "simulated"}`, powder, 1),
+  completionCase(`5006x29, ${process.env.RACHLAB_POWDER ? "POWDER" : "simulated"}`, powder, 2),
   completionCase("2000x400, 3% present", () => survey(2000, 400, 0.03).matrix, 1),
   // KNNImputer's time is quadratic in the rows, and runs to many minutes here.
   { ...completionCase("100000x29", () => survey(100_000, 29, 0.5).matrix), rivals: [] },

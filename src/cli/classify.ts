@@ -1,11 +1,18 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { access, constants } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError, quote } from "../base/errors.ts";
 import type { ClassifyOptions, ClassifySummary, TextSource } from "../links/index.ts";
 import { methods } from "../links/methods.ts";
-import { explainFileError, readBytes, readText, streamText, writeWhole } from "../node/files.ts";
+import {
+  checkDistinct,
+  explainFileError,
+  readBytes,
+  readText,
+  streamText,
+  writeWhole,
+} from "../node/files.ts";
 import { loadModule } from "../node/scenario.ts";
 import { attended, numberIn, printJson, repeated } from "./shared.ts";
 
@@ -30,13 +37,7 @@ const open = (path: string): TextSource => ({ name: path, text: streamText(path)
 
 /** Finds now what would otherwise fail, or destroy an input, after all the work. */
 async function checkOutputs(reports: string, { sites, truth, out, memory }: Flags): Promise<void> {
-  const taken = new Set<string>();
-  for (const path of [reports, sites, truth, out, memory].filter((given) => given !== undefined)) {
-    const real = existsSync(path) ? realpathSync(path) : resolve(path);
-    if (taken.has(real))
-      throw new InputError(`${path}: is named twice, but each input and output needs its own file`);
-    taken.add(real);
-  }
+  await checkDistinct([reports, sites, truth, out, memory].filter((path) => path !== undefined));
   if (memory === undefined) return;
   if (/\.gz$/i.test(memory))
     throw new InputError(`${memory}: a memory is not compressed, so its name cannot end in .gz`);
@@ -50,6 +51,7 @@ async function schemeOf({ method, set = [] }: Flags): Promise<ClassifyOptions["m
   for (const setting of set) {
     const [, key, value] = /^([^=]+)=(.*)$/s.exec(setting) ?? [];
     if (!key) throw new InputError(`--set: is ${quote(setting)}, but must be key=value, such as window=2`);
+    if (key === "type") throw new InputError(`--set type: give the method as --method ${value}`);
     entries.push([key, (await import("../study/scenario/text.ts")).parseValue(value, `--set ${key}`)]);
   }
   return { ...Object.fromEntries(entries), type: method } as ClassifyOptions["method"];
@@ -82,11 +84,12 @@ function formatSummary(
       ["miss rate", `${percent(missRate)} at a false-alarm rate of ${atFalseAlarm}`],
       ["AUC", rounded(auc)],
       [
-        "decisions written",
-        `miss ${percent(decisions.missRate)} at a false-alarm rate of ${rounded(decisions.falseAlarm)}`,
+        "miss rate as written",
+        `${percent(decisions.missRate)} at a false-alarm rate of ${rounded(decisions.falseAlarm)}${flags.falseAlarm === undefined && methods[method as keyof typeof methods].calibrated ? "; --false-alarm moves it" : ""}`,
       ],
     );
   }
+  rows.push(["written to", flags.out]);
   return rows.map(([label, value]) => `${label.padEnd(22)}${value}`).join("\n");
 }
 
@@ -104,7 +107,7 @@ async function classify(reports: string, flags: Flags, signal: AbortSignal): Pro
     memory: resumed ? { name: memory, bytes: await readBytes(memory, MEMORY_BYTES) } : undefined,
     truth: truth === undefined ? undefined : open(truth),
     signal,
-    load: (module) => loadModule(resolve(module as string)) as never,
+    loadModule: (module) => loadModule(resolve(module)),
   });
   await writeWhole(out, formatLinks(job, sites));
   if (memory !== undefined) {

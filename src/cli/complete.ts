@@ -27,10 +27,11 @@ function describe(summary: TableSummary, out: string): string {
 }
 
 async function complete(path: string, { out, json, ...options }: Options): Promise<void> {
-  const [{ readText, writeWhole }, { completeTableInPieces }] = await Promise.all([
+  const [{ checkDistinct, readText, writeWhole }, { completeTableInPieces }] = await Promise.all([
     import("../node/files.ts"),
     import("../links/factor/complete/table.ts"),
   ]);
+  await checkDistinct([path, out]);
   let summary: TableSummary | undefined;
   await attended(({ signal, onProgress }) => {
     // The work runs as the file's contents, so a place that cannot be written is refused before it starts.

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Command } from "commander";
@@ -29,7 +30,18 @@ async function firstPoint(source: string, settings?: string[]): Promise<CranScen
   return scenario;
 }
 
+/** An earlier export may be replaced, but not the user's own site list or reports, which often have these names. */
+function checkFolder(folder: string): void {
+  const paths = ["sites.csv", "reports.csv", "truth.csv"].map((name) => join(folder, name));
+  const present = paths.filter((path) => existsSync(path));
+  if (present.length === 0 || present.length === paths.length) return;
+  throw new InputError(
+    `${present[0]}: would be replaced, but is not part of a whole export; move it, or choose another --out`,
+  );
+}
+
 async function exportFrames(scenario: CranScenario, folder: string, signal: AbortSignal): Promise<void> {
+  checkFolder(folder);
   const { formatReports, formatSites, formatTruth } = await import("../links/export.ts");
   const stage = createStage(new Engine(), scenario, 0);
   const { sites, network } = stage.world;

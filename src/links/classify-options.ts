@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { InputError, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
+import type { Surroundings } from "../model/context.ts";
 import { seedKey } from "../model/keys.ts";
-import type { Context } from "../model/model.ts";
 import { parseKeys } from "../model/parse.ts";
 import type { TextSource } from "./files.ts";
 import { type MethodOptions, methodOptions, methods } from "./methods.ts";
@@ -33,7 +33,7 @@ export interface ClassifyOptions {
   seed?: number;
   signal?: AbortSignal;
   /** Turns the `module` of a custom method into its function, where it is given by name. */
-  load?: Context["load"];
+  loadModule?: Surroundings["loadModule"];
 }
 
 const coordinate = z.number().min(-1e8).max(1e8);
@@ -61,7 +61,7 @@ export function checkOptions(options: ClassifyOptions): MethodOptions {
     truth,
     memory: _memory,
     signal: _signal,
-    load: _load,
+    loadModule: _loadModule,
     method: given = "belief",
     ...plain
   } = options;

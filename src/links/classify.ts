@@ -1,5 +1,7 @@
-import { InputError, quote } from "../base/errors.ts";
+import { InputError } from "../base/errors.ts";
 import { createRandom } from "../kernels/random.ts";
+import { createContext } from "../model/context.ts";
+import type { Context } from "../model/model.ts";
 import { Engine } from "../wasm/engine.ts";
 import { type ClassifyOptions, checkOptions } from "./classify-options.ts";
 import { thresholdAt } from "./decide.ts";
@@ -35,7 +37,6 @@ export interface ClassifySummary {
 }
 
 const DEFAULT_FALSE_ALARM = 0.001;
-const BUSY_MS = 100;
 /** Above this, the evidence of collisions is too weak for log-odds to be taken at their word. */
 const DOUBTFUL_STRAY_RATE = 0.1;
 
@@ -43,15 +44,16 @@ const DOUBTFUL_STRAY_RATE = 0.1;
 export class Classification implements AsyncIterable<ClassifiedFrame> {
   private readonly scheme: MethodOptions;
   private readonly memory: Memory | undefined;
+  private readonly context: Context;
   private readonly survey: Survey;
   private readonly frames: AsyncGenerator<ClassifiedFrame>;
   private readonly judged: Judged[] = [];
   private readonly totals = { frames: 0, devices: 0, links: { measured: 0, inferred: 0, inferredStrong: 0 } };
   private latest: { classifier: Classifier; network: Network } | undefined;
-  private busyUntil = 0;
 
   constructor(private readonly options: ClassifyOptions) {
     this.scheme = checkOptions(options);
+    this.context = createContext({ signal: options.signal, loadModule: options.loadModule });
     this.memory = options.memory && decodeMemory(options.memory.bytes, options.memory.name);
     if (this.memory)
       checkMemory(this.memory, this.identity(options.sectors ?? this.memory.sectors), options.memory!.name);
@@ -102,15 +104,6 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
     return encodeMemory({ ...this.identity(network.sectorsPerSite), survey: this.survey, arrays });
   }
 
-  /** Lets other events run now and then, so that a signal can arrive. */
-  private async tick(): Promise<void> {
-    if (performance.now() > this.busyUntil) {
-      await new Promise((resolve) => setTimeout(resolve));
-      this.busyUntil = performance.now() + BUSY_MS;
-    }
-    this.options.signal?.throwIfAborted();
-  }
-
   private started(): { classifier: Classifier; network: Network } {
     if (!this.latest) throw new Error("No frame has been classified yet: iterate the classification first.");
     return this.latest;
@@ -128,12 +121,11 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
   }
 
   private async createClassifier(network: Network): Promise<Classifier> {
-    const { seed = 1, load = loadGiven, memory } = this.options;
+    const { seed = 1, memory } = this.options;
     const workshop: Workshop = {
+      ...this.context,
       engine: new Engine(),
       random: createRandom({ seed, stream: "classifier" }),
-      tick: () => this.tick(),
-      load,
     };
     const classifier = await methods[this.scheme.type].create(this.scheme, network, workshop);
     try {
@@ -157,7 +149,7 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
         this.survey,
         options.sectors ?? this.memory?.sectors,
       )) {
-        await this.tick();
+        await this.context.tick(0);
         const { frame } = named;
         const { network } = frame;
         const sectors = network.sectorsPerSite;
@@ -189,14 +181,6 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
       await truth?.close();
     }
   }
-}
-
-async function loadGiven<F>(module: string | F): Promise<F> {
-  if (typeof module !== "string") return module;
-  throw new InputError(
-    `is ${quote(module)}, but must be the classifier function itself here`,
-    "method.module",
-  );
 }
 
 /**

@@ -101,7 +101,7 @@ for (const [more, message] of [
   [{ method: "beleif" }, /method.type: is "beleif". Did you mean "belief"/],
   [{ method: { type: "belief", neighbors: 3 } }, /method.neighbors: unknown key. Did you mean "neighbours"/],
   [{ method: "custom" }, /method.module: is missing/],
-  [{ method: { type: "custom", module: "./mine.mjs" } }, /must be the classifier function itself/],
+  [{ method: { type: "custom", module: "./mine.mjs" } }, /pass its function instead/],
   [{ method: { type: "custom", module: () => [] } }, /gave 0 scores, but must give one for each of 1/],
   [{ method: { type: "custom", module: () => [NaN] } }, /gave NaN for link 0/],
   [{ method: { type: "custom", module: () => {} } }, /gave undefined/],

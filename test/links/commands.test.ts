@@ -95,6 +95,7 @@ test("bad options are named as they were typed", () => {
     [["--false-alarm", "5"], /--false-alarm: is 5, but must be a number from 0 to 1/],
     [["--method", "bp"], /--method: is "bp".*Allowed: baseline/],
     [["--set", "memory=1"], /--set memory: is 1, but must be a whole number from 16/],
+    [["--set", "type=als"], /give the method as --method als/],
     [["--memory", "none/links.memory"], /none\/links.memory: no such file or folder/],
     [["--memory", "truth.csv"], /truth.csv: is not a memory/],
   ])) {
@@ -106,6 +107,13 @@ test("bad options are named as they were typed", () => {
     links("export", "beam-compare", "--out", "beam").stderr,
     /model: is "beam", but only a cran scenario/,
   );
+});
+
+test("an export replaces an earlier one, but not the user's own site list", () => {
+  assert.is(links("export", "small.json", "--out", "again").status, 0);
+  assert.is(links("export", "small.json", "--out", "again").status, 0);
+  rmSync(at("again/truth.csv"));
+  assert.match(links("export", "small.json", "--out", "again").stderr, "sites.csv: would be replaced");
 });
 
 test.run();

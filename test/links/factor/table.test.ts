@@ -9,6 +9,9 @@ import { completeTable } from "../../../src/links/factor/index.ts";
 import { assertRefused } from "../../support/assert.ts";
 
 const { values } = survey(60, 4, 0.7).matrix;
+// Every row gets a measurement, so that every gap can be filled.
+for (let i = 0; i < 60; i++)
+  if (values.subarray(4 * i, 4 * i + 4).every(Number.isNaN)) values[4 * i] = -80 - i / 8;
 
 /** Columns gw1 to gw4, after any others, each given as a function of the row. */
 function csv({ gap = "", digits = 3, others = {} } = {}) {
@@ -93,10 +96,12 @@ test("a column with nothing measured stays empty and is reported", async () => {
   );
 });
 
-test("a row with nothing measured keeps its place and gets the column means", async () => {
-  const { text, emptyRows } = await completeTable("a,b\n,\n-60,-70\n\n,\n-62,-73\n");
-  assert.is(text, "a,b\n-61.00,-71.50\n-60,-70\n-61.00,-71.50\n-62,-73\n");
-  assert.is(emptyRows, 2);
+test("a row with nothing measured, such as one of units, keeps its place, stays empty and is reported", async () => {
+  const { text, emptyLines, filledCells } = await completeTable("a,b\n-,-\n-60,-70\n\n,\n-62,-73\n");
+  assert.equal([text, emptyLines, filledCells], ["a,b\n,\n-60,-70\n,\n-62,-73\n", [2, 5], 0]);
+  const labelled = await completeTable("time,a,b\ns,-,n/a\n1,-60,-70\n2,-62,-73\n3,-61,\n");
+  assert.match(labelled.text, /^time,a,b\ns,,\n[^]*3,-61,-7\d\.\d\d\n$/);
+  assert.match(labelled.notes.join(" "), "with nothing measured: line 2.");
 });
 
 test("the separator and decimal mark are kept, and a table needs a header", async () => {
@@ -121,6 +126,7 @@ test("the command writes the API's table, and leaves the old file when it refuse
     const { stdout } = command("--missing", "-200", "--columns", "gw*");
     const { text, rmseDb } = await completeTable(csv({ gap: "-200" }), { missing: [-200] });
     assert.is(readFileSync(out, "utf8"), text);
+    assert.match(command("--missing", "-200", "--out", given).stderr, "in.csv: is named twice");
     assert.match(stdout, new RegExp(`column mean +${rmseDb.columnMean.toFixed(2)} dB`));
   } finally {
     rmSync(folder, { recursive: true });

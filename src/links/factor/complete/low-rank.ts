@@ -28,22 +28,26 @@ const MOVES = [
   [0.75, 0.5],
 ];
 const SWEEPS = 10;
+/** These are enough to compare settings, in a table with at least `DENSE_SHARE` of its cells. */
+const QUICK_SWEEPS = 4;
+const DENSE_SHARE = 0.25;
 const MOST_RANK = 64;
 const LEAST_SHRINKAGE = 1 / 1024;
-/** A change that gains less than this share of the error is not worth its time. */
+/** A change that gains less than this share of the error is not worth its time. Twice the rank must gain twice as much. */
 const LEAST_GAIN = 0.005;
 
 export async function fitLowRank(
   job: Job,
   matrix: SparseMatrix,
   { rank, shrinkage }: LowRank,
+  sweeps = SWEEPS,
 ): Promise<Factorisation> {
   const count = matrix.entries.value.length;
   const noise = Math.sqrt(count / matrix.rows) + Math.sqrt(count / matrix.columns);
   const factorisation = Factorisation.of(job.engine, matrix, rank);
   factorisation.randomise(job.seed);
   // Starting with a heavy penalty and easing it avoids the poor minima of a sparse table.
-  for (let heavy = 0.25, left = SWEEPS; left > 0; heavy *= 0.7) {
+  for (let heavy = 0.25, left = sweeps; left > 0; heavy *= 0.7) {
     factorisation.sweep(Math.max(heavy, shrinkage) * noise);
     if (heavy <= shrinkage) left--;
     await job.pause();
@@ -54,7 +58,10 @@ export async function fitLowRank(
 async function heldOutError(job: Job, folds: Fold[], settings: LowRank): Promise<number> {
   let sum = 0;
   for (const { training, heldOut } of folds) {
-    const estimates = (await fitLowRank(job, training, settings)).predict(heldOut);
+    const isDense = training.entries.value.length >= DENSE_SHARE * training.rows * training.columns;
+    const estimates = (await fitLowRank(job, training, settings, isDense ? QUICK_SWEEPS : SWEEPS)).predict(
+      heldOut,
+    );
     sum += meanSquare(estimates.map((estimate, k) => estimate - heldOut.value[k]));
     job.engine.wasm.rewind(job.engine.start);
   }
@@ -72,7 +79,7 @@ export async function chooseLowRank(job: Job, folds: Fold[]): Promise<LowRank> {
     const shrinkage = Math.min(Math.max(best.shrinkage * shrinkageFactor, LEAST_SHRINKAGE), 1);
     if (tried.size === tried.add(`${rank} ${shrinkage}`).size) return false;
     const error = await heldOutError(job, folds, { ...best, rank, shrinkage }).catch(unsolvable);
-    if (!(error < best.error * (1 - LEAST_GAIN))) return false;
+    if (!(error < best.error * (1 - LEAST_GAIN * Math.max(1, rankFactor)))) return false;
     best = { rank, shrinkage, error };
     return true;
   }

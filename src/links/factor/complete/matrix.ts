@@ -1,6 +1,7 @@
 import { InputError, quote } from "../../../base/errors.ts";
 import type { Cells, SparseMatrix } from "../../../kernels/factorisation.ts";
 import { createRandom } from "../../../kernels/random.ts";
+import { createContext } from "../../../model/context.ts";
 import { withEngine } from "../../../wasm/engine.ts";
 import { type Trial, bestWeights, blendError, squaredError } from "./blend.ts";
 import { type Fold, centred, columnMeans, makeFolds, meanSquare, sampleRows } from "./cells.ts";
@@ -27,8 +28,6 @@ export interface CompletionOptions {
 export interface CompletionSummary {
   measuredCells: number;
   filledCells: number;
-  /** Rows with nothing measured, which get the column means. */
-  emptyRows: number;
   /** Measured cells that were hidden, a tenth at a time, to find `rmseDb`. */
   heldOutCells: number;
   /** The root mean square error on those cells. The gaps are filled by `blend`. */
@@ -43,6 +42,8 @@ export interface CompletedMatrix extends CompletionSummary {
   values: Float64Array;
   /** Columns with nothing measured, which stay NaN. */
   emptyColumns: number[];
+  /** Rows with nothing measured, which stay NaN. */
+  emptyRows: number[];
 }
 
 /** Of the estimates that the module can blend, all but this one come from the nearest rows. */
@@ -56,7 +57,6 @@ const TUNING_CELLS = 150_000;
 const TUNING_CELLS_A_COLUMN = 500;
 const LEAST_SCALE_DB = 0.01;
 const CELLS_A_BATCH = 2 ** 18;
-const PAUSE_MS = 50;
 
 function measuredCells({ rows, columns, values }: PowerMatrix): SparseMatrix {
   checkShape(rows, columns);
@@ -90,12 +90,19 @@ function measuredCells({ rows, columns, values }: PowerMatrix): SparseMatrix {
   return { rows, columns, entries };
 }
 
-/** The gaps of rows `first` to `end - 1` in the given columns. */
-function gapsOf({ columns, values }: PowerMatrix, fillable: number[], first: number, end: number): Cells {
+/** The gaps of rows `first` to `end - 1` in the given columns, for the rows that `wanted` passes. */
+function gapsOf(
+  { columns, values }: PowerMatrix,
+  fillable: number[],
+  wanted: (row: number) => boolean,
+  first: number,
+  end: number,
+): Cells {
   const start = new Int32Array(end - first + 1);
   const column = new Int32Array((end - first) * fillable.length);
   let count = 0;
   for (let row = first; row < end; start[++row - first] = count) {
+    if (!wanted(row)) continue;
     for (const j of fillable) if (Number.isNaN(values[row * columns + j])) column[count++] = j;
   }
   return { start, column: column.subarray(0, count) };
@@ -152,15 +159,17 @@ async function complete(
   );
   const measuredColumns = new Set(entries.column);
   const fillable = [...measuredColumns].toSorted((a, b) => a - b);
-  const hasGaps = (row: number): boolean => entries.start[row + 1] - entries.start[row] < fillable.length;
-  const blend = await findNeighbours(job, factorisation, entries.start, lowRank.error, hasGaps);
+  const measuredIn = (row: number): number => entries.start[row + 1] - entries.start[row];
+  const emptyRows = [...Array(rows).keys()].filter((row) => measuredIn(row) === 0);
+  const isFilled = (row: number): boolean => measuredIn(row) > 0 && measuredIn(row) < fillable.length;
+  const blend = await findNeighbours(job, factorisation, entries.start, lowRank.error, isFilled);
 
   const values = Float64Array.from(given.values);
   const least = values.reduce((low, y) => (y < low ? y : low), Infinity);
   const most = values.reduce((high, y) => (y > high ? y : high), -Infinity);
   const batch = Math.ceil(CELLS_A_BATCH / columns);
   for (let first = 0; first < rows; first += batch) {
-    const gaps = gapsOf(given, fillable, first, Math.min(first + batch, rows));
+    const gaps = gapsOf(given, fillable, isFilled, first, Math.min(first + batch, rows));
     const estimates = blend(weights, gaps, first);
     for (let i = 1, k = 0; i < gaps.start.length; i++) {
       for (; k < gaps.start[i]; k++) {
@@ -178,8 +187,8 @@ async function complete(
   return {
     values,
     measuredCells: entries.value.length,
-    filledCells: rows * fillable.length - entries.value.length,
-    emptyRows: entries.start.filter((first, row) => first === entries.start[row + 1]).length,
+    filledCells: (rows - emptyRows.length) * fillable.length - entries.value.length,
+    emptyRows,
     emptyColumns: Array.from(means.keys()).filter((j) => !measuredColumns.has(j)),
     heldOutCells: trials.length,
     rmseDb: heldOutErrors(trials, scale),
@@ -200,13 +209,7 @@ export async function completeMatrix(
   options: CompletionOptions = {},
 ): Promise<CompletedMatrix> {
   const { seed = 1, signal, onProgress } = options;
-  let pausedAt = performance.now();
-  async function pause(): Promise<void> {
-    if (performance.now() - pausedAt > PAUSE_MS) {
-      await new Promise((resolve) => setTimeout(resolve));
-      pausedAt = performance.now();
-    }
-    signal?.throwIfAborted();
-  }
+  const context = createContext({ signal });
+  const pause = (): Promise<void> => context.tick(0);
   return withEngine((engine) => complete({ engine, seed, pause }, matrix, (share) => onProgress?.(share)));
 }

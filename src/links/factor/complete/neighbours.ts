@@ -4,7 +4,8 @@ import { shuffledIndices } from "./cells.ts";
 import { groupRows } from "./groups.ts";
 import type { Job } from "./low-rank.ts";
 
-const ROWS_A_PAUSE = 256;
+/** Donors are searched in blocks that stay in the processor's cache. */
+const DONORS_A_BLOCK = 528;
 
 /** Estimates `cells`, whose first row is `firstRow`, with these weights on the six estimates that `blendCells` lists. */
 export type Blender = (weights: Float32Array, cells: Cells, firstRow?: number) => Float32Array;
@@ -31,13 +32,15 @@ export async function findNeighbours(
   const lists = wasm.createNeighbours(size.rows);
   const scratch = wasm.mark();
   for (const group of groups) {
-    const donors = engine.upload(group);
-    const described = wasm.describeDonors(address, donors, group.length, variance);
-    for (const [i, row] of group.filter(wanted).entries()) {
-      wasm.searchDonors(lists, address, row, donors, group.length, described);
-      if (i % ROWS_A_PAUSE === 0) await job.pause();
+    const seekers = group.filter(wanted);
+    for (let first = 0; first < group.length; first += DONORS_A_BLOCK) {
+      const block = group.subarray(first, first + DONORS_A_BLOCK);
+      const donors = engine.upload(block);
+      const described = wasm.describeDonors(address, donors, block.length, variance);
+      for (const row of seekers) wasm.searchDonors(lists, address, row, donors, block.length, described);
+      wasm.rewind(scratch);
+      await job.pause();
     }
-    wasm.rewind(scratch);
   }
 
   return (weights, cells, firstRow = 0) =>

@@ -1,7 +1,7 @@
 // Turns the text of a table into a matrix of power. Rows are streamed, so their text is never all held as cells.
 import { InputError, quote } from "../../../base/errors.ts";
 import { LIMITS } from "../../../base/limits.ts";
-import { tooLarge } from "../../../tables/decode.ts";
+import { cutText, tooLarge } from "../../../tables/decode.ts";
 import { readNumber } from "../../../tables/numbers.ts";
 import { type Table, type TableRow, streamTable } from "../../../tables/read.ts";
 import { doubtFromName, doubtsFromValues, matchColumns } from "./columns.ts";
@@ -33,13 +33,8 @@ export interface PowerTable {
   named: boolean;
 }
 
-const PIECE_LENGTH = 2 ** 18;
-
 export function batchesOf(text: string, name: string): ReturnType<typeof streamTable> {
-  const pieces = Array.from({ length: Math.ceil(text.length / PIECE_LENGTH) }, (_, i) =>
-    text.slice(i * PIECE_LENGTH, (i + 1) * PIECE_LENGTH),
-  );
-  return streamTable(pieces, { name });
+  return streamTable(cutText(text), { name });
 }
 
 function checkHeader({ name, header }: Table): void {

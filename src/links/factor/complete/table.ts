@@ -10,11 +10,15 @@ export interface TableSummary extends CompletionSummary {
   columns: string[];
   /** Those of them with nothing measured, which stay empty. */
   emptyColumns: string[];
+  /** The lines of the rows with nothing measured, which stay empty. */
+  emptyLines: number[];
+  /** The other columns, which are copied unchanged. */
+  otherColumns: string[];
   /** What the reader must know to trust the result, in whole sentences. */
   notes: string[];
 }
 
-const NAMES_LISTED = 30;
+const NAMES_LISTED = 8;
 const FEW_CELLS = 200;
 
 function list(names: string[]): string {
@@ -28,15 +32,16 @@ function list(names: string[]): string {
 }
 
 function notesOn({ doubts, named }: PowerTable, summary: Omit<TableSummary, "notes">): string[] {
-  const { emptyColumns, emptyRows, heldOutCells, rmseDb } = summary;
+  const { emptyColumns, emptyLines, heldOutCells, rmseDb } = summary;
   const notes = Object.entries(doubts).map(([doubt, names]) =>
     named
       ? `Taken as power because you chose them, though ${doubt}: ${list(names)}.`
-      : `Not taken as power (${doubt}), and copied unchanged: ${list(names)}.`,
+      : `Copied unchanged (${doubt}): ${list(names)}.`,
   );
-  if (!named && notes.length > 0) notes.push("To choose the columns yourself, use --columns.");
+  if (!named && notes.length > 0) notes.push("To choose the columns of power yourself, use --columns.");
   if (emptyColumns.length > 0) notes.push(`Left empty, with nothing measured: ${list(emptyColumns)}.`);
-  if (emptyRows > 0) notes.push(`Rows with nothing measured, which get the column means: ${emptyRows}.`);
+  if (emptyLines.length > 0)
+    notes.push(`Rows left empty, with nothing measured: line ${list(emptyLines.map(String))}.`);
   if (heldOutCells < FEW_CELLS)
     notes.push(`The error is rough, since it rests on only ${heldOutCells} cells.`);
   if (rmseDb.blend > 0.95 * rmseDb.columnMean)
@@ -85,12 +90,14 @@ export async function completeTableInPieces(
   options: TableCompletionOptions = {},
 ): Promise<{ summary: TableSummary; pieces: AsyncIterable<string> }> {
   const read = await readPowerTable(text, options);
-  const { values, emptyColumns, ...counts } = await completeMatrix(read.matrix, options);
+  const { values, emptyColumns, emptyRows, ...counts } = await completeMatrix(read.matrix, options);
   const columns = read.columns.map((column) => read.table.header[column].trim());
   const facts = {
     rows: read.matrix.rows,
     columns,
+    otherColumns: read.table.header.filter((_, j) => !read.columns.includes(j)),
     emptyColumns: emptyColumns.map((j) => columns[j]),
+    emptyLines: emptyRows.map((row) => read.lines[row]),
     ...counts,
   };
   return { summary: { ...facts, notes: notesOn(read, facts) }, pieces: filledText(text, read, values) };
