@@ -3,9 +3,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { writeNotices } from "./notices.mjs";
 
 export async function buildCli(dependencies) {
-  await build({
+  const { metafile } = await build({
     entryPoints: {
       rachlab: "src/cli/launch.ts",
       main: "src/cli/main.ts",
@@ -24,10 +25,11 @@ export async function buildCli(dependencies) {
     define: { "import.meta.url": "$url" },
     banner: { js: '"use strict"; const $url = require("node:url").pathToFileURL(__filename).href;' },
     minify: true,
-    legalComments: "external",
+    metafile: true,
     outdir: "build/cli",
     logLevel: "warning",
   });
+  writeNotices("build/cli", metafile);
   writeFileSync("build/cli/package.json", '{ "type": "commonjs", "imports": { "#build/cli/*": "./*" } }\n');
 
   // src/cli/launch.ts runs main.js as a plain script. That has no `require` or `import()`, so is handed both.

@@ -133,4 +133,10 @@ test("memory is flat in the number of replications", async () => {
   assert.ok(samples.at(-1) - samples[0] < 1e6, `grew by ${samples.at(-1) - samples[0]} bytes`);
 });
 
+test("a difference between two and three trainings is the difference of their means", () => {
+  const runs = (...levels) => levels.map((level) => ({ values: { delay: [level, level + 2] } }));
+  const [, { differences }] = tallyOf([runs(0, 6), runs(1, 2, 9)]);
+  assert.is(differences.delay.reduce((sum, [, mean]) => sum + mean, 0) / 3, 4 - 3);
+});
+
 test.run();

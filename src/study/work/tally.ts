@@ -32,10 +32,22 @@ function addSums(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
   return sums;
 }
 
-function subtract(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
-  const differences: number[] = [];
-  for (let i = 0; i < a.length; i++) differences.push(a[i] - b[i]);
-  return differences;
+/**
+ * Run k of one side minus run k of the other, replication by replication. The side with fewer runs goes round again,
+ * and where that weighs them unevenly, all pairs are moved so that they still average to the difference of the means.
+ */
+function pairedDifferences(a: ArrayLike<number>[], b: ArrayLike<number>[]): Float64Array[] {
+  const count = Math.max(a.length, b.length);
+  const pairs = Array.from({ length: count }, (_, k) => new Float64Array(a[k % a.length]));
+  const meanAt = (runs: ArrayLike<number>[], i: number): number =>
+    runs.reduce((sum, run) => sum + run[i], 0) / runs.length;
+  const uneven = count % a.length !== 0 || count % b.length !== 0;
+  for (let i = 0; i < a[0].length; i++) {
+    for (let k = 0; k < count; k++) pairs[k][i] -= b[k % b.length][i];
+    const shift = uneven ? meanAt(a, i) - meanAt(b, i) - meanAt(pairs, i) : 0;
+    if (shift) for (const pair of pairs) pair[i] += shift;
+  }
+  return pairs;
 }
 
 function schemeTally(runs: Outcome[], first: Outcome[] | undefined): SchemeTally {
@@ -43,9 +55,8 @@ function schemeTally(runs: Outcome[], first: Outcome[] | undefined): SchemeTally
   for (const name in runs[0].values) {
     tally.values[name] = runs.map((run) => momentsOf(run.values[name]));
     if (!first?.[0].values[name]) continue;
-    tally.differences[name] = (runs.length > first.length ? runs : first).map((_, k) =>
-      momentsOf(subtract(runs[k % runs.length].values[name], first[k % first.length].values[name])),
-    );
+    const [own, reference] = [runs, first].map((side) => side.map((run) => run.values[name]));
+    tally.differences[name] = pairedDifferences(own, reference).map(momentsOf);
   }
   for (const { sums = {} } of runs) {
     for (const name in sums) tally.sums[name] = addSums(sums[name], tally.sums[name] ?? []);
