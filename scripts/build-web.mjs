@@ -24,6 +24,8 @@ export async function buildWeb() {
     target: "es2022",
     // Libraries ask for these under Node only.
     external: ["os", "child_process", "worker_threads", "fs", "path", "perf_hooks"],
+    // Its sources are smaller than its browser build, which is translated to ES5.
+    alias: { workerpool: "workerpool/src/index.js" },
     // benchmark.js looks for `window` or `global`, and a worker has neither.
     define: { global: "globalThis" },
     metafile: true,
