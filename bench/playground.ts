@@ -1,4 +1,4 @@
-// `npx tsx bench/playground.ts [load] [drag] [engine] [size]`: the playground's targets, in headless Chromium. Build first.
+// `npx tsx bench/playground.ts [load] [drag] [engine] [kernels] [size]`: the playground's targets, in headless Chromium. Build first.
 import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
@@ -124,6 +124,14 @@ async function engine(): Promise<void> {
   }
 }
 
+/** The Benchmark view, run to its end. */
+async function kernels(): Promise<void> {
+  const { page } = await playground.visit("#view=benchmark", { pauseMs: 1000 });
+  await page.locator('.benchmark[data-state="done"]').waitFor({ timeout: 300_000 });
+  for (const line of await page.locator("tr, .headline").allInnerTexts()) console.log(line);
+  await page.context().close();
+}
+
 async function size(): Promise<void> {
   const fetched: string[] = [];
   for (const view of VIEWS) {
@@ -141,6 +149,6 @@ async function size(): Promise<void> {
 }
 
 const named = process.argv.slice(2);
-for (const part of [load, drag, engine, size])
+for (const part of [load, drag, engine, kernels, size])
   if (named.length === 0 || named.includes(part.name)) await part();
 await playground.stop();

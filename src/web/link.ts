@@ -20,20 +20,22 @@ const encode = (text: string): string =>
 
 /** Undefined where the scenario is too long for a link. */
 export function formatLink({ view, scenario, shown }: Link): string | undefined {
-  if (!scenario) return `#view=${view}`;
+  const show = shown === undefined ? "" : `${new URLSearchParams({ show: shown })}&`;
+  if (!scenario) return `#${show}view=${view}`;
   const text = JSON.stringify(scenario);
   if (text.length > PAGE_LIMITS.linkLength) return undefined;
-  return `#${shown === undefined ? "" : `${new URLSearchParams({ show: shown })}&`}scenario=${encode(text)}`;
+  return `#${show}scenario=${encode(text)}`;
 }
 
 /** Throws an `InputError` for a link that is damaged. */
 export function parseLink(fragment: string): Link {
   const parts = new URLSearchParams(fragment.replace(/^#/, ""));
   const text = parts.get("scenario");
+  const shown = parts.get("show") ?? undefined;
   if (text === null) {
     const views = [...Object.keys(models), "benchmark"];
     const view = parts.get("view") ?? views[0];
-    if (views.includes(view)) return { view };
+    if (views.includes(view)) return { view, shown };
     throw new InputError(`there is no view ${quote(view)}. ${suggest(view, views)}`);
   }
   if (text.length > PAGE_LIMITS.linkLength) {
@@ -43,5 +45,5 @@ export function parseLink(fragment: string): Link {
   }
   const scenario = parseScenario(text, "its scenario");
   modelNamed(scenario.model);
-  return { view: scenario.model as string, scenario, shown: parts.get("show") ?? undefined };
+  return { view: scenario.model as string, scenario, shown };
 }

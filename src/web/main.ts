@@ -53,6 +53,7 @@ function open(link: Link): void {
   if (!pages.has(view)) pages.set(view, createPage(link));
   else if (scenario && JSON.stringify(scenario) !== JSON.stringify(session!.scenario))
     session!.replace(scenario, { shown });
+  else if (shown !== undefined) session?.show(shown);
   const { element } = pages.get(view)!;
   if (!element.isConnected) fill(byId("view"), element);
   for (const tab of document.querySelectorAll<HTMLAnchorElement>("nav a")) {

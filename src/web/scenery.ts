@@ -12,6 +12,7 @@ export class Scenery<Name extends "beamScene" | "cranScene"> {
   constructor(
     private readonly task: Name,
     private readonly draw: (scene: Awaited<ReturnType<Tasks[Name]>>) => void,
+    private readonly onFault: () => void,
   ) {}
 
   async request(input: Parameters<Tasks[Name]>[0]): Promise<void> {
@@ -23,6 +24,7 @@ export class Scenery<Name extends "beamScene" | "cranScene"> {
     } catch (error) {
       this.veil.replaceChildren(html("span", {}, (error as Error).message));
       this.veil.hidden = false;
+      this.onFault();
     }
   }
 }

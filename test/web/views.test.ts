@@ -172,6 +172,7 @@ inBrowser("the benchmark times a kernel without tfjs, and can be cancelled", asy
   assert.match(await page.locator("tbody td:last-child").first().textContent(), /^\d+\.\d ± \d/);
   await press(page, "Cancel");
   await page.getByText("Cancelled.").waitFor();
+  assert.match(await page.locator(".headline").textContent(), "of the kernels timed so far");
   assert.not(fetchedTfjs(fetched));
 });
 

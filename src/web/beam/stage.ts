@@ -27,11 +27,17 @@ export function createStage(session: Session): HTMLElement {
   let edgeHandles: Handle[] = [];
   let episode = 0;
 
-  const scenery = new Scenery("beamScene", (next) => {
-    scene = next;
-    scoreboard.preview(next.shown, next.delay);
-    player.load(next);
-  });
+  const scenery = new Scenery(
+    "beamScene",
+    (next) => {
+      scene = next;
+      scoreboard.preview(next.shown, next.delay);
+      // The policy is that of an earlier training, and the table will train afresh.
+      if (session.finished?.policies[next.shown]) scoreboard.outdate();
+      player.load(next);
+    },
+    scoreboard.outdate,
+  );
   function refresh(): void {
     const { scenario, shown, finished } = session;
     void scenery.request({ scenario, shown, episode, policy: finished?.policies[shown] });

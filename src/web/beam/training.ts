@@ -19,6 +19,7 @@ export function createTraining(session: Session): HTMLElement {
 
   function show(figures: Figure[]): void {
     gallery.show(figures);
+    gallery.element.classList.remove("stale");
     if (awaited && figures.length > 0)
       gallery.element.scrollIntoView({ block: "nearest", behavior: "smooth" });
     awaited &&= figures.length === 0;
@@ -42,6 +43,7 @@ export function createTraining(session: Session): HTMLElement {
     }
   }
 
+  session.on(["edit"], () => gallery.element.classList.toggle("stale", !session.isCurrent));
   session.on(["curves"], () => show(session.curves));
   session.on(["result"], () => show(session.finished!.figures.filter(isTrainingFigure)));
   return html(

@@ -45,7 +45,7 @@ export function createBenchmark(): HTMLElement {
       fill(
         headline,
         html("strong", {}, `${report.mean.toFixed(1)}×`),
-        "as fast: the geometric mean at the papers' sizes",
+        `as fast: the geometric mean at the papers' sizes${report.share < 1 ? ", of the kernels timed so far" : ""}`,
       );
     message.textContent = `${TIMING} ${Math.round(100 * report.share)}%`;
     outcome.hidden = save.disabled = false;

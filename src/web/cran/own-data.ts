@@ -1,5 +1,5 @@
 // The user's own site list, sector reports and power table.
-import { InputError } from "../../base/errors.ts";
+import { InputError, quote } from "../../base/errors.ts";
 import { methods } from "../../links/methods.ts";
 import { parseValue } from "../../study/scenario/text.ts";
 import { html } from "../dom.ts";
@@ -12,6 +12,11 @@ const SITE_COLUMNS = "site, then x_m and y_m, or latitude and longitude";
 function needed({ file }: { file?: File }, what: string): File {
   if (!file) throw new InputError(`Choose or drop ${what} first.`);
   return file;
+}
+
+function numberOf(text: string): number {
+  if (Number.isFinite(Number(text))) return Number(text);
+  throw new InputError(`--real is ${quote(text)}, but must be numbers with spaces between them`);
 }
 
 function ownSites(session: Session): HTMLElement {
@@ -75,7 +80,11 @@ function completer(): HTMLElement {
     verb: "Fill",
     fileName: "completed.csv",
     work(lane, onNews) {
-      const options = { missing: listed(missing), columns: listed(columns), real: listed(real)?.map(Number) };
+      const options = {
+        missing: listed(missing),
+        columns: listed(columns),
+        real: listed(real)?.map(numberOf),
+      };
       return lane.ask("completeFile", { table: needed(table, "a table"), ...options }, { onNews });
     },
   });

@@ -5,6 +5,7 @@ import { Lane } from "../lane.ts";
 import { createMap } from "./map.ts";
 import type { Product } from "./own-work.ts";
 
+/** A zone keeps its file and shows the name, unless `take` uses the file at once. */
 export function dropZone(
   name: string,
   columns: string,
@@ -15,9 +16,9 @@ export function dropZone(
     element: filePicker(
       html("div", {}, html("h3", {}, name), hint),
       (files) => {
+        if (take) return take(files);
         [zone.file] = files;
         hint.textContent = `✓ ${files[0].name}`;
-        take?.(files);
       },
       { name, kind: "drop" },
     ),
@@ -69,27 +70,34 @@ export function createTool({ title, command, zones, options, verb, fileName, wor
     html("p", { class: "fault", role: "alert" }),
     html("div"),
   ];
-  const start = button(verb, run, { class: "primary" });
-  const cancel = button("Cancel", () => lane.cancel(), { hidden: true });
+  let running = false;
+  // One button does both, so that it keeps the keyboard's focus.
+  const action = button(verb, () => (running ? lane.cancel() : run()), { class: "primary" });
+  const outdate = (): void => outcome.classList.add("stale");
 
   async function run(): Promise<void> {
-    [start.disabled, cancel.hidden, fault.textContent] = [true, false, ""];
-    fill(outcome);
+    [running, action.textContent, fault.textContent] = [true, "Cancel", ""];
+    fill(outcome).classList.remove("stale");
     try {
       const product = await work(lane, (news) => (message.textContent = news));
       if (product) fill(outcome, ...outcomeOf(product, fileName));
     } catch (error) {
       fault.textContent = (error as Error).message;
     }
-    [start.disabled, cancel.hidden, message.textContent] = [false, true, ""];
+    [running, action.textContent, message.textContent] = [false, verb, ""];
   }
 
   return html(
     "section",
     { class: "card tool" },
     html("h2", {}, title, html("span", { class: "unit" }, `as ${command} does; files stay in this browser`)),
-    html("div", { class: "zones" }, ...zones),
-    html("div", { class: "options" }, ...options, html("div", { class: "actions" }, start, cancel, message)),
+    html("div", { class: "zones", oninput: outdate, ondrop: outdate }, ...zones),
+    html(
+      "div",
+      { class: "options", oninput: outdate },
+      ...options,
+      html("div", { class: "actions" }, action, message),
+    ),
     fault,
     outcome,
   );

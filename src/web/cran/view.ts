@@ -7,12 +7,16 @@ import { createMap } from "./map.ts";
 import { createOwnData } from "./own-data.ts";
 
 function createStage(session: Session): HTMLElement {
-  const scenery = new Scenery("cranScene", (scene) => {
-    map.show(scene);
-    scoreboard.preview(scene.shown, scene.missRate);
-  });
-  const map = createMap(scenery.veil);
   const scoreboard = createScoreboard(session, "missRate", "lower");
+  const scenery = new Scenery(
+    "cranScene",
+    (scene) => {
+      map.show(scene);
+      scoreboard.preview(scene.shown, scene.missRate);
+    },
+    scoreboard.outdate,
+  );
+  const map = createMap(scenery.veil);
   session.on(["edit"], () => void scenery.request({ scenario: session.scenario, shown: session.shown }));
   const note = html(
     "p",

@@ -117,7 +117,8 @@ export function createForm(session: Session): HTMLElement {
     if (blamed.control) set(blamed.control, { "aria-invalid": "true" });
   }
 
-  session.on(["edit"], sync);
+  // Run, too, puts back the values in force where text could not be read.
+  session.on(["edit", "settle"], sync);
   session.on(["status"], showFault);
   sync();
   return form;

@@ -10,6 +10,8 @@ export interface Scoreboard {
   element: HTMLElement;
   /** A quick estimate for one scheme, which stands until the full result comes. */
   preview(label: string, estimate: Estimate | undefined): void;
+  /** Dims the quick estimate, as one that is not of the scenario as it stands. */
+  outdate: () => void;
 }
 
 export function createScoreboard(session: Session, metric: string, better: "lower" | "higher"): Scoreboard {
@@ -25,7 +27,7 @@ export function createScoreboard(session: Session, metric: string, better: "lowe
     value: HTMLElement;
     line: HTMLElement;
   }[] = [];
-  const reason = html("p", { class: "note" });
+  const reason = html("div");
   let quick: { label: string; estimate: Estimate; fresh: boolean } | undefined;
 
   function lineOf(label: string, i: number): (typeof lines)[number] {
@@ -78,11 +80,19 @@ export function createScoreboard(session: Session, metric: string, better: "lowe
       html("span", {}, interval, " for ", html("b", {}, shown), point && ` at ${point}`),
     );
     headline.classList.toggle("stale", !isFresh(shown));
-    reason.textContent = estimateOf(shown)?.reason ? `No value: ${estimateOf(shown)!.reason}` : "";
+    // The row's notes often say what to change, and the table that has them is out of sight.
+    const why = estimateOf(shown)?.reason;
+    const notes = why ? [`No value: ${why}.`, ...(session.rowOf(shown)?.notes ?? [])] : [];
+    fill(reason, ...notes.map((note) => html("p", { class: "note" }, note)));
   }
 
-  session.on(["edit"], () => quick && (quick.fresh = false));
-  session.on(["edit", "result"], sync);
+  function outdate(): void {
+    if (quick) quick.fresh = false;
+    sync();
+  }
+
+  session.on(["edit"], outdate);
+  session.on(["result"], sync);
   sync();
   return {
     element: html("div", { class: "scoreboard" }, heading, headline, list, reason),
@@ -90,5 +100,6 @@ export function createScoreboard(session: Session, metric: string, better: "lowe
       quick = estimate && { label, estimate, fresh: true };
       sync();
     },
+    outdate,
   };
 }

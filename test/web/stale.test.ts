@@ -1,0 +1,85 @@
+// What the page shows is of the inputs as they stand, or is dimmed. In Chromium.
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { browserTests, linkTo, press, settled } from "../support/browser.ts";
+
+const inBrowser = browserTests();
+const beam = { model: "beam", replications: 20, schemes: { static: { type: "static" } } };
+const cran = { model: "cran", replications: 1, frames: 1, network: { sites: 4, sideM: 2000 } };
+const csv = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
+
+inBrowser("an estimate that comes after a faulty edit is dimmed", async (visit) => {
+  const { page } = await visit(linkTo({ ...beam, replications: 1e8 }));
+  await page.locator(".headline:not(.stale)").waitFor();
+  await page.locator("summary", { hasText: "Cell" }).click();
+  await page.locator('[name="cell.preambles"]').evaluate((field) => {
+    for (field.value of ["32", "0"]) field.dispatchEvent(new Event("change"));
+  });
+  await page.locator(".veil", { hasText: "is 0" }).waitFor();
+  assert.is(await page.locator(".headline.stale").count(), 1);
+});
+
+inBrowser("the delay and the curves of an earlier training are dimmed", async (visit) => {
+  const ddqn = { type: "ddqn", learner: "fused", episodes: 10 };
+  const { page } = await visit(linkTo({ ...beam, schemes: { ddqn } }));
+  await page.locator(".training .gallery:not(.stale) svg").first().waitFor();
+  await settled(page);
+  const before = await page.locator(".headline strong").textContent();
+  const next = { ...beam, traffic: { arrivalRate: 50 }, schemes: { ddqn: { ...ddqn, episodes: 50_000 } } };
+  await page.evaluate((hash) => (location.hash = hash), linkTo(next));
+  await page.locator(".headline strong", { hasNotText: before }).waitFor();
+  assert.is((await settled(page)).state, "held");
+  assert.is(await page.locator(".headline.stale, .training .gallery.stale").count(), 2);
+});
+
+inBrowser("after Run, a field shows the value that was run, not text that was unreadable", async (visit) => {
+  const { page } = await visit(linkTo(beam));
+  await page.locator("summary", { hasText: "General" }).click();
+  const field = page.locator('[name="replications"]');
+  await field.fill("[5");
+  await field.press("Enter");
+  assert.is((await settled(page)).state, "failed");
+  await press(page, "Run");
+  assert.is((await settled(page)).state, "done");
+  assert.is(await field.inputValue(), "20");
+});
+
+inBrowser("a link keeps the scheme that is picked, also in an opening scenario", async (visit) => {
+  const { page } = await visit("#show=random&view=beam");
+  assert.is(await page.locator(".headline b").textContent(), "random");
+  await page.locator(".bars label", { hasText: "static" }).click();
+  assert.is(new URL(page.url()).hash, "#show=static&view=beam");
+  await page.evaluate(() => (location.hash = "#show=adaptive&view=beam"));
+  await page.locator(".headline b", { hasText: "adaptive" }).waitFor();
+});
+
+inBrowser("a headline without a value says what to change", async (visit) => {
+  const { page } = await visit(linkTo(cran));
+  await settled(page);
+  assert.match(await page.locator(".scoreboard").textContent(), /No value.*channel\.breakpointM/);
+});
+
+inBrowser("a tool keeps the focus, checks its options, and dims what other inputs gave", async (visit) => {
+  const { page } = await visit(linkTo(cran));
+  const rows = Array.from({ length: 40 }, (_, i) =>
+    [0, 1, 2, 3].map((j) => ((i + j) % 7 ? -60.5 - i - 3.1 * j : "")).join(),
+  );
+  const table = `a,b,c,d\n${rows.join("\n")}\n`;
+  await page.getByLabel("Power table").setInputFiles(csv("first.csv", table));
+  await page.getByLabel("--real").fill("-60,5");
+  await press(page, "Fill");
+  await page.getByText('--real is "-60,5"').waitFor();
+
+  await page.getByLabel("--real").fill("");
+  await page.getByRole("button", { name: "Fill" }).press("Enter");
+  await page.locator(".tool > :not(.stale) > .summary").waitFor();
+  assert.is(await page.evaluate(() => document.activeElement.textContent), "Fill");
+  await page.getByLabel("Power table").setInputFiles(csv("second.csv", table));
+  assert.is(await page.locator(".tool > .stale > .summary").count(), 1);
+
+  await page.getByLabel("Site list to simulate").setInputFiles(csv("wrong.csv", table));
+  await page.locator(".status", { hasText: "wrong.csv" }).waitFor();
+  assert.is(await page.getByText("✓ wrong.csv").count(), 0);
+});
+
+test.run();
