@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../base/errors.ts";
 import { auto, key, whole } from "../model/keys.ts";
-import type { Engine, Exports } from "../wasm/engine.ts";
+import type { Engine } from "../wasm/engine.ts";
 import { accessProbability, countAccess } from "./access.ts";
 import { type Classifier, type Frame, type Network, slotWords } from "./frame.ts";
 import type { Method } from "./method.ts";
@@ -43,10 +43,7 @@ function tooCrowded(how: string): InputError {
   );
 }
 
-function uploadFrame(
-  engine: Engine,
-  { network, reports, sent, measured, unknown }: Frame,
-): ReturnType<Exports["createEvidence"]> {
+function uploadFrame(engine: Engine, { network, reports, sent, measured, unknown }: Frame): number {
   const { siteX, siteY, sectorsPerSite, slots, thresholdDb } = network;
   // prettier-ignore
   return engine.wasm.createEvidence(
@@ -62,7 +59,7 @@ function createBelief(settings: Options, network: Network, engine: Engine): Clas
   const { wasm } = engine;
   const sectors = network.siteX.length * network.sectorsPerSite;
   checkSize(settings, sectors);
-  const archive = wasm.createArchive(sectors, memory);
+  const archive = wasm.openArchive(sectors, memory);
   let usedRate = 0;
 
   async function classify(frame: Frame): Promise<Float32Array> {
@@ -96,7 +93,7 @@ function createBelief(settings: Options, network: Network, engine: Engine): Clas
     },
     restore({ devices }) {
       if (!(devices instanceof Int32Array)) throw new InputError("It holds no remembered devices.");
-      engine.view(Int32Array, wasm.extendArchive(archive, devices.length), devices.length).set(devices);
+      engine.view(Int32Array, wasm.makeArchiveRoom(archive, devices.length), devices.length).set(devices);
       if (!wasm.restoreArchive(archive, devices.length))
         throw new InputError("Its remembered devices are damaged.");
     },

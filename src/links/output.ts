@@ -6,7 +6,7 @@ import type { Site } from "./sites.ts";
 export const PIECE_LENGTH = 2 ** 18;
 
 /** A name as a CSV cell. Each is formatted once, however many rows repeat it. */
-export function nameCell(name: string): string {
+function nameCell(name: string): string {
   return /^\w+$/.test(name) ? name : formatCsv([[name]]).slice(0, -1);
 }
 

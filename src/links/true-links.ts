@@ -5,7 +5,7 @@ import { type SiteIndex, type TextSource, frameOf, piecesOf, siteOf } from "./fi
 import type { Links } from "./frame.ts";
 import { ROWS_LIMIT } from "./report-rows.ts";
 
-export const TRUTH_COLUMNS = ["frame", "device", "site", "sector", "gain_db"];
+const TRUTH_COLUMNS = ["frame", "device", "site", "sector", "gain_db"];
 
 interface TruthRules {
   sites: SiteIndex;

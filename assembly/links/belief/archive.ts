@@ -139,8 +139,19 @@ export function forget(archive: Archive): void {
   archive.kept = archive.length;
 }
 
-/** Takes in `count` words of saved records, written where `extendArchive` said. False if they are damaged. */
-export function restoreArchive(archive: Archive, count: i32): bool {
+// The host knows an archive by its address: a class in an exported signature would bring in the runtime.
+
+export function openArchive(sectors: i32, depth: i32): usize {
+  return changetype<usize>(createArchive(sectors, depth));
+}
+
+export function makeArchiveRoom(archive: usize, words: i32): usize {
+  return extendArchive(changetype<Archive>(archive), words);
+}
+
+/** Takes in `count` words of saved records, written where `makeArchiveRoom` said. False if they are damaged. */
+export function restoreArchive(address: usize, count: i32): bool {
+  const archive = changetype<Archive>(address);
   for (const end = archive.length + count; archive.length < end; admit(archive)) {
     const record = at<i32>(archive.words, archive.length);
     const entries = get<i32>(record, 0);
@@ -153,10 +164,14 @@ export function restoreArchive(archive: Archive, count: i32): bool {
   return true;
 }
 
-export function archiveLength(archive: Archive): i32 {
-  return archive.length;
+export function trimArchive(archive: usize): void {
+  forget(changetype<Archive>(archive));
 }
 
-export function archiveWords(archive: Archive): usize {
-  return archive.words;
+export function archiveLength(archive: usize): i32 {
+  return changetype<Archive>(archive).length;
+}
+
+export function archiveWords(archive: usize): usize {
+  return changetype<Archive>(archive).words;
 }

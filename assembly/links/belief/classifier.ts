@@ -31,7 +31,8 @@ function wordsFor(devices: i32, links: i32): i32 {
 }
 
 /** Frees the last frame and makes room to remember the next. Call it before that frame is copied in. */
-export function prepareBelief(past: Archive, devices: i32, links: i32): void {
+export function prepareBelief(archive: usize, devices: i32, links: i32): void {
+  const past = changetype<Archive>(archive);
   if (past.length > past.kept + past.kept / 2) forget(past);
   extendArchive(past, wordsFor(devices, links));
 }
@@ -42,7 +43,7 @@ export function createEvidence(
   siteX: usize, siteY: usize, sites: i32, sectorsPerSite: i32, slots: i32, slotWords: i32, thresholdDb: f32,
   devices: i32, collisions: usize, sent: usize,
   measuredStart: usize, measuredSector: usize, gainDb: usize, unknownStart: usize, unknownSector: usize,
-): Evidence {
+): usize {
   const frame = create<Evidence>();
   frame.siteX = siteX;
   frame.siteY = siteY;
@@ -62,18 +63,20 @@ export function createEvidence(
   findCentroids(frame.centroids, devices, measuredStart, measuredSector, gainDb, thresholdDb, siteX, siteY, sectorsPerSite);
   frame.signature = gainDb;
   for (let k = frame.firstMeasured(devices) - 1; k >= 0; k--) set<f32>(gainDb, k, signature(get<f32>(gainDb, k), thresholdDb));
-  return frame;
+  return changetype<usize>(frame);
 }
 
 /**
- * Writes `logOdds`, f32[unknown links], and adds the frame to `past`. A negative `givenStrayRate` is estimated.
+ * Writes `logOdds`, f32[unknown links], and adds the frame to the archive. A negative `givenStrayRate` is estimated.
  * Returns the stray-collision rate used, or −1, with nothing changed, if the graph has more than `edgeLimit` edges.
  */
 // prettier-ignore
 export function classifyByBelief(
-  logOdds: usize, past: Archive, frame: Evidence,
+  logOdds: usize, archive: usize, evidence: usize,
   accessProbability: f32, givenStrayRate: f32, iterations: i32, neighbours: i32, edgeLimit: i32,
 ): f32 {
+  const past = changetype<Archive>(archive);
+  const frame = changetype<Evidence>(evidence);
   const graph = buildGraph(frame, edgeLimit);
   if (!graph) return -1;
   const links = graph.links;

@@ -12,7 +12,7 @@ const BINS_TO_MEAN = 6;
 
 
 @unmanaged
-export class DistanceBins {
+class DistanceBins {
   /** f64[BINS]: all links, and those measured. */
   all: usize;
   measured: usize;

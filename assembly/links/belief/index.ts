@@ -1,11 +1,11 @@
 export { findCentroids, centroidDistances } from "./centroid";
 export {
-  createArchive,
-  extendArchive,
+  openArchive,
+  makeArchiveRoom,
   restoreArchive,
+  trimArchive,
   archiveLength,
   archiveWords,
-  forget as trimArchive,
 } from "./archive";
 export { prepareBelief, createEvidence, classifyByBelief } from "./classifier";
 export { splitCells } from "./cells";

@@ -22,7 +22,7 @@ class Step {
 
 
 @unmanaged
-export class Propagation {
+class Propagation {
   graph: Graph;
   /** f32[variables]: the odds before any message, and with all of them. */
   prior: usize;

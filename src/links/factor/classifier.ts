@@ -74,7 +74,8 @@ export function factorMs(
   const overlap = tiles > 1 ? 2 : 1;
   const lines = overlap * (size.devices * window + size.sectors);
   checkTile(lines / tiles, rank, 0);
-  return (passes * lines * (rank + 20) * (rank + 20)) / 1.2e7;
+  // Each side of each tile also works on an r x r matrix, which costs about as much as r lines more.
+  return (passes * (lines + tiles * rank) * (rank + 20) * (rank + 20)) / 1.2e7;
 }
 
 /**
