@@ -140,7 +140,7 @@ async function size(): Promise<void> {
     await tab.page.context().close();
   }
   report("gzipped, fetched by the three models' views", gzippedBytes(fetched) / 1000, "kB", 350);
-  const others = readdirSync("build/web").filter((name) => !name.startsWith(".") && !isTfjs(name));
+  const others = readdirSync("build/web").filter((name) => !/^\.|\.txt$/.test(name) && !isTfjs(name));
   report(
     "gzipped, with the file tools and the benchmark",
     gzippedBytes(others.map((name) => playground.address + name)) / 1000,

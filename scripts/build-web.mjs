@@ -3,6 +3,7 @@ import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { writeNotices } from "./notices.mjs";
 
 const TFJS_BINARY = "tfjs-backend-wasm-simd.wasm";
 
@@ -38,6 +39,7 @@ export async function buildWeb() {
     .map(({ path }) => `<link rel="modulepreload" href="${basename(path)}" />`);
   const page = readFileSync("src/web/index.html", "utf8");
   writeFileSync("build/web/index.html", page.replace("<!-- preloads -->", preloads.join("\n    ")));
+  writeNotices("build/web", metafile);
   copyFileSync("src/web/icon.svg", "build/web/icon.svg");
   const binary = import.meta.resolve(`@tensorflow/tfjs-backend-wasm/dist/${TFJS_BINARY}`);
   copyFileSync(fileURLToPath(binary), `build/web/${TFJS_BINARY}`);
