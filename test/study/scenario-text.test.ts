@@ -15,12 +15,14 @@ test("any line ending is read, and a fault shows its line with invisible charact
   await refused('{"model": "beam",\n"model": "cran"}', /line 2: the key "model" is given twice/);
 });
 
-test("merges work, but cannot blow up", async () => {
+test("aliases and merges work, but cannot blow up", async () => {
   assert.equal(parseScenario("a: &a {x: 1}\nb: {<<: *a, y: 2}\n", "s.yaml").b, { x: 1, y: 2 });
   const layers = Array.from({ length: 45 }, (_, i) => `k${i + 1}: &k${i + 1} {<<: [*k${i}, *k${i}]}`);
   await refused(["k0: &k0 {x: 1}", ...layers].join("\n"), /line \d+: aliases expand/);
   await refused(`a: &a 1\nb: [${"*a, ".repeat(101)}]`, /at most 100 aliases/);
   await refused(`a: &a ${"x".repeat(50_000)}\nb: [${"*a, ".repeat(30)}]`, /aliases expand/);
+  const lists = Array.from({ length: 45 }, (_, i) => `k${i + 1}: &k${i + 1} [*k${i}, *k${i}]`);
+  await refused(["k0: &k0 []", ...lists].join("\n"), /aliases expand/);
   await refused("a: &a {<<: *a}\n", /the alias \*a/);
 });
 

@@ -1,4 +1,4 @@
-// The YAML library compares every key with every other, and does not count the aliases of a merge (`<<`).
+// The YAML library compares every key with every other, and its count of aliases misses those of empty lists.
 // So repeated keys and aliases are checked here, in one pass, before anything is expanded.
 import { type Node, YAMLParseError, isAlias, isCollection, isMap, isNode, isPair, isScalar } from "yaml";
 import { quote } from "../../base/errors.ts";
