@@ -55,17 +55,13 @@ test("any small matrix keeps its measured cells and gets estimates within their 
   const property = fc.asyncProperty(matrices, async (matrix) => {
     const measured = matrix.values.filter((y) => !Number.isNaN(y));
     if (measured.length < 2) return assertRefused(() => completeMatrix(matrix), /measured cells/);
-    const { values, emptyColumns, emptyRows, rmseDb, filledCells } = await completeMatrix(matrix);
+    const { values, emptyColumns, rmseDb, filledCells } = await completeMatrix(matrix);
     assert.ok(Object.values(rmseDb).every(Number.isFinite));
-    const [rows, columns] = [matrix.rows - emptyRows.length, matrix.columns - emptyColumns.length];
+    const [rows, columns] = [matrix.rows, matrix.columns - emptyColumns.length];
     assert.is(measured.length + filledCells, rows * columns);
     values.forEach((y, k) => {
       if (!Number.isNaN(matrix.values[k])) assert.is(y, matrix.values[k]);
-      else if (
-        emptyColumns.includes(k % matrix.columns) ||
-        emptyRows.includes(Math.floor(k / matrix.columns))
-      )
-        assert.ok(Number.isNaN(y));
+      else if (emptyColumns.includes(k % matrix.columns)) assert.ok(Number.isNaN(y));
       else assert.ok(y >= Math.min(...measured) && y <= Math.max(...measured));
     });
   });

@@ -96,12 +96,11 @@ test("a column with nothing measured stays empty and is reported", async () => {
   );
 });
 
-test("a row with nothing measured, such as one of units, keeps its place, stays empty and is reported", async () => {
-  const { text, emptyLines, filledCells } = await completeTable("a,b\n-,-\n-60,-70\n\n,\n-62,-73\n");
-  assert.equal([text, emptyLines, filledCells], ["a,b\n,\n-60,-70\n,\n-62,-73\n", [2, 5], 0]);
-  const labelled = await completeTable("time,a,b\ns,-,n/a\n1,-60,-70\n2,-62,-73\n3,-61,\n");
-  assert.match(labelled.text, /^time,a,b\ns,,\n[^]*3,-61,-7\d\.\d\d\n$/);
-  assert.match(labelled.notes.join(" "), "with nothing measured: line 2.");
+test("a row of units is copied, and a row with nothing measured gets the column means and is reported", async () => {
+  const { text, emptyLines, filledCells, notes } = await completeTable("a,b\n-,-\n-60,-70\n\n,\n-62,-73\n");
+  assert.match(text, /^a,b\n-,-\n-60,-70\n-6\d\.\d\d,-\d\d\.\d\d\n-62,-73\n$/);
+  assert.equal([emptyLines, filledCells], [[5], 2]);
+  assert.match(notes.join(" "), /column means, and have their error: line 5\. .*row of units: line 2\./);
 });
 
 test("the separator and decimal mark are kept, and a table needs a header", async () => {

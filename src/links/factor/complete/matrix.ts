@@ -42,7 +42,7 @@ export interface CompletedMatrix extends CompletionSummary {
   values: Float64Array;
   /** Columns with nothing measured, which stay NaN. */
   emptyColumns: number[];
-  /** Rows with nothing measured, which stay NaN. */
+  /** Rows with nothing measured, which get the column means. */
   emptyRows: number[];
 }
 
@@ -167,6 +167,8 @@ async function complete(
   const values = Float64Array.from(given.values);
   const least = values.reduce((low, y) => (y < low ? y : low), Infinity);
   const most = values.reduce((high, y) => (y > high ? y : high), -Infinity);
+  const bounded = (y: number): number => Math.min(Math.max(y, least), most);
+  for (const row of emptyRows) for (const j of fillable) values[row * columns + j] = bounded(means[j]);
   const batch = Math.ceil(CELLS_A_BATCH / columns);
   for (let first = 0; first < rows; first += batch) {
     const gaps = gapsOf(given, fillable, isFilled, first, Math.min(first + batch, rows));
@@ -174,10 +176,7 @@ async function complete(
     for (let i = 1, k = 0; i < gaps.start.length; i++) {
       for (; k < gaps.start[i]; k++) {
         const j = gaps.column[k];
-        values[(first + i - 1) * columns + j] = Math.min(
-          Math.max(means[j] + scale * estimates[k], least),
-          most,
-        );
+        values[(first + i - 1) * columns + j] = bounded(means[j] + scale * estimates[k]);
       }
     }
     report(0.9 + 0.1 * Math.min(1, (first + batch) / rows));
@@ -187,7 +186,7 @@ async function complete(
   return {
     values,
     measuredCells: entries.value.length,
-    filledCells: (rows - emptyRows.length) * fillable.length - entries.value.length,
+    filledCells: rows * fillable.length - entries.value.length,
     emptyRows,
     emptyColumns: Array.from(means.keys()).filter((j) => !measuredColumns.has(j)),
     heldOutCells: trials.length,

@@ -31,6 +31,8 @@ export interface PowerTable {
   /** By reason, the names of columns that do not look like power. They are left out unless `named`. */
   doubts: Record<string, string[]>;
   named: boolean;
+  /** The first row has a dash in every column of power: it gives units, or rules off the header. */
+  ruledOff: boolean;
 }
 
 export function batchesOf(text: string, name: string): ReturnType<typeof streamTable> {
@@ -126,5 +128,9 @@ export async function readPowerTable(text: string, reading: TableReading): Promi
   checkMarkers(name, matrix, scan.lines, real);
   const unlabelled = chosen.length === table.header.length;
   const rows = unlabelled ? withEmptyRows(text, table, matrix, scan.lines) : { matrix, lines: scan.lines };
-  return { table, ...rows, columns: chosen.map((j) => scan.columns[j]), doubts, named };
+  const columns = chosen.map((j) => scan.columns[j]);
+  const [first] = firstRows;
+  const ruledOff =
+    first?.line === rows.lines[0] && columns.every((column) => table.text(first, column) === "-");
+  return { table, ...rows, columns, doubts, named, ruledOff };
 }

@@ -10,7 +10,7 @@ export interface TableSummary extends CompletionSummary {
   columns: string[];
   /** Those of them with nothing measured, which stay empty. */
   emptyColumns: string[];
-  /** The lines of the rows with nothing measured, which stay empty. */
+  /** The lines of the rows with nothing measured, which get the column means. */
   emptyLines: number[];
   /** The other columns, which are copied unchanged. */
   otherColumns: string[];
@@ -31,7 +31,10 @@ function list(names: string[]): string {
   );
 }
 
-function notesOn({ doubts, named }: PowerTable, summary: Omit<TableSummary, "notes">): string[] {
+function notesOn(
+  { doubts, named, ruledOff, lines }: PowerTable,
+  summary: Omit<TableSummary, "notes">,
+): string[] {
   const { emptyColumns, emptyLines, heldOutCells, rmseDb } = summary;
   const notes = Object.entries(doubts).map(([doubt, names]) =>
     named
@@ -41,7 +44,10 @@ function notesOn({ doubts, named }: PowerTable, summary: Omit<TableSummary, "not
   if (!named && notes.length > 0) notes.push("To choose the columns of power yourself, use --columns.");
   if (emptyColumns.length > 0) notes.push(`Left empty, with nothing measured: ${list(emptyColumns)}.`);
   if (emptyLines.length > 0)
-    notes.push(`Rows left empty, with nothing measured: line ${list(emptyLines.map(String))}.`);
+    notes.push(
+      `Rows with nothing measured got the column means, and have their error: line ${list(emptyLines.map(String))}.`,
+    );
+  if (ruledOff) notes.push(`Copied unchanged, as a row of units: line ${lines[0]}.`);
   if (heldOutCells < FEW_CELLS)
     notes.push(`The error is rough, since it rests on only ${heldOutCells} cells.`);
   if (rmseDb.blend > 0.95 * rmseDb.columnMean)
@@ -59,7 +65,7 @@ function formatDb(value: number, decimalMark: string): string {
 
 async function* filledText(
   text: string,
-  { table, matrix, columns, lines }: PowerTable,
+  { table, matrix, columns, lines, ruledOff }: PowerTable,
   filled: Float64Array,
 ): AsyncGenerator<string> {
   // The cells are the user's own and go back as they came, so nothing is escaped as a formula.
@@ -68,7 +74,8 @@ async function* filledText(
   yield format([table.header]);
   let row = 0;
   function fillNext(cells: string[]): string[] {
-    for (let j = 0, cell = row++ * columns.length; j < columns.length; j++, cell++) {
+    if (row++ === 0 && ruledOff) return cells;
+    for (let j = 0, cell = (row - 1) * columns.length; j < columns.length; j++, cell++) {
       if (Number.isNaN(matrix.values[cell]))
         cells[columns[j]] = formatDb(filled[cell], table.decimalMark ?? ".");
     }
@@ -97,8 +104,9 @@ export async function completeTableInPieces(
     columns,
     otherColumns: read.table.header.filter((_, j) => !read.columns.includes(j)),
     emptyColumns: emptyColumns.map((j) => columns[j]),
-    emptyLines: emptyRows.map((row) => read.lines[row]),
+    emptyLines: emptyRows.slice(Number(read.ruledOff)).map((row) => read.lines[row]),
     ...counts,
+    filledCells: counts.filledCells - (read.ruledOff ? columns.length - emptyColumns.length : 0),
   };
   return { summary: { ...facts, notes: notesOn(read, facts) }, pieces: filledText(text, read, values) };
 }
