@@ -39,7 +39,7 @@ const steps = {
     },
   },
   cli: { inputs: sources, run: () => buildCli(dependencies) },
-  web: { inputs: sources, run: buildWeb },
+  web: { inputs: [...sources, "bench"], run: buildWeb },
   types: {
     inputs: [...sources, "tsconfig.json"],
     run: () => node("node_modules/typescript/bin/tsc", "--noCheck"),
