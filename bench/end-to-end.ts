@@ -26,6 +26,9 @@ export interface EndToEndResult {
 
 const REPORT_PEAK = `data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
 
+/** A child's peak starts from its parent's memory, so the child that is weighed is started by a bare Node. */
+const RELAY = `child_process.execFileSync(process.execPath, process.argv.slice(1), { stdio: "inherit" })`;
+
 /** The median of up to 21 runs, within about five seconds. */
 function cost(args: string[]): Cost {
   const node = (...all: string[]): string => {
@@ -36,7 +39,8 @@ function cost(args: string[]): Cost {
     if (status !== 0) throw new Error(stderr);
     return stderr;
   };
-  const peakMb = Number(/peak (\d+)/.exec(node("--import", REPORT_PEAK, ...args))![1]) / 1024;
+  const peakMb =
+    Number(/peak (\d+)/.exec(node("-e", RELAY, "--", "--import", REPORT_PEAK, ...args))![1]) / 1024;
   const times: number[] = [];
   for (let spent = 0; times.length < 21 && spent < 5; spent += times.at(-1)!) {
     const start = performance.now();

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { buildCli } from "./build-cli.mjs";
 import { buildWeb } from "./build-web.mjs";
+import { writeNotices } from "./notices.mjs";
 
 const node = (...args) => execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
 const bundle = { bundle: true, format: "esm", target: "es2022", logLevel: "warning" };
@@ -29,9 +30,21 @@ const steps = {
   lib: {
     inputs: sources,
     async run() {
-      const external = ["node:*", ...dependencies];
+      // Tree-shaken and in one piece, these load in a third of the time.
+      const external = [
+        "node:*",
+        ...dependencies.filter((name) => !/^(zod|yaml|@assemblyscript)/.test(name)),
+      ];
       const entryPoints = { index: "src/index.ts", node: "src/node/index.ts" };
-      await build({ ...bundle, entryPoints, external, splitting: true, outdir: "build/lib" });
+      const { metafile } = await build({
+        ...bundle,
+        entryPoints,
+        external,
+        splitting: true,
+        metafile: true,
+        outdir: "build/lib",
+      });
+      writeNotices("build/lib", metafile);
       // The kernels stand alone, so that they can be copied into any project as one file.
       const kernels = { ...bundle, entryPoints: ["src/kernels/index.ts"] };
       await build({ ...kernels, outfile: "build/lib/kernels.js" });

@@ -21,6 +21,8 @@ export function builtScript(name: string): string {
 
 async function startPool(size: number, modules: Fingerprints): Promise<Pool> {
   const { default: workerpool } = await import("workerpool");
+  // Without this room, the typed arrays of C-RAN frames start a full collection in each worker four times a second.
+  (await import("node:v8")).setFlagsFromString("--initial-old-space-size=64");
   await shareAddressSpace(size);
   return workerpool.pool(builtScript("worker"), {
     maxWorkers: size,
