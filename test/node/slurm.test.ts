@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { runStudy } from "../../src/node/index.ts";
@@ -122,7 +123,10 @@ testOnSlurm("a suspended run that finds its folder taken over leaves the array t
 testOnSlurm("an array that Slurm accepts but can never start is pointed out, once", async () => {
   const args = [...ON_SLURM, "--partition", "other", "--time", "61"];
   const { child, output, done } = start(folderWith({ "study.json": SWEEP }), args);
-  await until(() => output.stderr.includes("cannot start"));
+  // Slurm says PartitionConfig until its scheduler has looked at the job.
+  await until(() => output.stderr.includes("PartitionTimeLimit"));
+  // Long enough for two more polls, which must not repeat the note.
+  await sleep(2000);
   child.kill("SIGINT");
   assert.is((await done).stderr.match(/cannot start as things stand: PartitionTimeLimit/g).length, 1);
 });
