@@ -1,6 +1,12 @@
 // The kernels of src/kernels/pilots.ts in plain JavaScript: the same algorithms and the same checks.
 import { checkArray, checkFinite, checkWhole, outputArray } from "../../src/kernels/arguments.ts";
-import { type PilotOutcome, type Pilots, type SectorArray, slotWords } from "../../src/kernels/pilots.ts";
+import {
+  type PilotOutcome,
+  type Pilots,
+  type SectorArray,
+  checkPilots,
+  slotWords,
+} from "../../src/kernels/pilots.ts";
 
 const ROWS_PER_BEAM = 32;
 let kept = { antennas: 0, sectors: 0, table: new Float32Array() };
@@ -65,34 +71,13 @@ export function sectorGains(
   return gains;
 }
 
-function checkDevices(
-  { sectors, slots, sends, start, sector }: Pilots,
-  devices: number,
-  words: number,
-): void {
-  if (start[0] !== 0 || start[devices] !== sector.length) throw new RangeError("start must span sector");
-  for (let j = 0; j < devices; j++) {
-    if (start[j + 1] < start[j]) throw new RangeError(`start[${j + 1}] must not fall`);
-    for (let w = slots >> 5, past = slots & 31; w < words; w++, past = 0) {
-      if (sends[j * words + w] >>> past)
-        throw new RangeError(`sends has a slot past the last for device ${j}`);
-    }
-  }
+export function detectPilots(pilots: Pilots, out?: PilotOutcome): PilotOutcome {
+  const { sectors, slots, sends, start, sector } = pilots;
+  const devices = checkPilots(pilots);
+  const words = slotWords(slots);
   for (let k = 0; k < sector.length; k++) {
     if (sector[k] >>> 0 >= sectors) throw new RangeError(`sector[${k}] is out of range`);
   }
-}
-
-export function detectPilots(pilots: Pilots, out?: PilotOutcome): PilotOutcome {
-  const { sectors, slots, sends, start, sector } = pilots;
-  checkWhole("sectors", sectors, 1);
-  checkWhole("slots", slots, 1);
-  checkArray("start", start, Int32Array);
-  checkArray("sector", sector, Int32Array);
-  const devices = Math.max(0, start.length - 1);
-  const words = slotWords(slots);
-  checkArray("sends", sends, Uint32Array, devices * words);
-  checkDevices(pilots, devices, words);
   const detected = outputArray(out?.detected, Uint8Array, devices);
   const busy = outputArray(out?.busy, Uint32Array, sectors * words).fill(0);
   const collisions = outputArray(out?.collisions, Uint32Array, sectors * words).fill(0);

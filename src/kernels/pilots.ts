@@ -84,7 +84,15 @@ export interface PilotOutcome {
   collisions: Uint32Array;
 }
 
-function checkDevices({ slots, sends, start, sector }: Pilots, devices: number, words: number): void {
+/** Checks all but the entries of `sector`, which are scanned once copied. Gives the number of devices. */
+export function checkPilots({ sectors, slots, sends, start, sector }: Pilots): number {
+  checkWhole("sectors", sectors, 1);
+  checkWhole("slots", slots, 1);
+  checkArray("start", start, Int32Array);
+  checkArray("sector", sector, Int32Array);
+  const devices = Math.max(0, start.length - 1);
+  const words = slotWords(slots);
+  checkArray("sends", sends, Uint32Array, devices * words);
   if (start[0] !== 0 || start[devices] !== sector.length) {
     throw new RangeError(
       `start runs from ${start[0]} to ${start[devices]}, but must run from 0 to ${sector.length}`,
@@ -98,6 +106,7 @@ function checkDevices({ slots, sends, start, sector }: Pilots, devices: number, 
         throw new RangeError(`sends has a slot past the last, ${slots - 1}, for device ${j}`);
     }
   }
+  return devices;
 }
 
 /**
@@ -111,14 +120,8 @@ function checkDevices({ slots, sends, start, sector }: Pilots, devices: number, 
  */
 export function detectPilots(pilots: Pilots, out?: PilotOutcome): PilotOutcome {
   const { sectors, slots, sends, start, sector } = pilots;
-  checkWhole("sectors", sectors, 1);
-  checkWhole("slots", slots, 1);
-  checkArray("start", start, Int32Array);
-  checkArray("sector", sector, Int32Array);
-  const devices = Math.max(0, start.length - 1);
+  const devices = checkPilots(pilots);
   const words = slotWords(slots);
-  checkArray("sends", sends, Uint32Array, devices * words);
-  checkDevices(pilots, devices, words);
 
   const detected = outputArray(out?.detected, Uint8Array, devices);
   const busy = outputArray(out?.busy, Uint32Array, sectors * words);
