@@ -1,4 +1,4 @@
-export { reserve, allocate, mark, rewind } from "./memory";
+export { reserve, allocate, mark, rewind } from "./core/arena";
 export { firstNonFinite, firstOutside } from "./math/checks";
 export { exp, log, log10, pow, sin, cos, atan2 } from "./math/scalar";
 export { fillExp2, fillLog2, fillSinTurns } from "./math/elementary";
@@ -9,6 +9,7 @@ export * from "./radio/index";
 export * from "./learn/index";
 export * from "./links/index";
 export * from "./links/factor/index";
+export * from "./completion/index";
 export * from "./links/belief/index";
 export * from "./beam/index";
 export * from "./rach/index";

@@ -1,5 +1,5 @@
 // The errors of `completeMatrix` on simulated tables, as it reports them and as they truly are.
-import { completeMatrix } from "../src/links/factor/index.ts";
+import { completeMatrix } from "../src/completion/index.ts";
 import { gapRmse, survey } from "./surveys.ts";
 
 for (const [rows, columns, share] of [

@@ -4,10 +4,15 @@ export * from "./cran/index.ts";
 export * from "./rach/index.ts";
 export * from "./learn/index.ts";
 export * from "./links/index.ts";
-export * from "./links/factor/index.ts";
-export { presets } from "./study/presets/index.ts";
+export * from "./completion/index.ts";
+export { presets } from "./presets/index.ts";
 export { type Policy, type Result, type RunOptions, type TrainingStep, run } from "./study/run.ts";
 export type { Progress } from "./study/work/progress.ts";
 export type { Curve, Row } from "./model/model.ts";
 export type { Estimate } from "./stats/moments.ts";
-export { type CapacityOptions, type CapacityResult, type CapacityRow, capacity } from "./study/capacity.ts";
+export {
+  type CapacityOptions,
+  type CapacityResult,
+  type CapacityRow,
+  capacity,
+} from "./capacity/capacity.ts";

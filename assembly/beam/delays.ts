@@ -1,6 +1,6 @@
 import { get, set } from "../math/lanes";
 import { addSurvival } from "../math/survival";
-import { allocateArray, mark, rewind } from "../memory";
+import { allocateArray, mark, rewind } from "../core/arena";
 import { Episode } from "./episode";
 
 /** Adds the delays of an episode's served devices to `sums`, which has a row of `addSurvival` for each slot. */

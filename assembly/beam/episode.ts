@@ -1,5 +1,5 @@
 import { LANES, at, get, load4, set, store4 } from "../math/lanes";
-import { allocateArray, create, reserve } from "../memory";
+import { allocateArray, create, reserve } from "../core/arena";
 import { Cell } from "../radio/cell";
 import { Layout } from "../radio/layout";
 import { Receiver } from "../radio/receiver";

@@ -1,8 +1,8 @@
 // The sector gains of devices (eqs. 15-18): exact for every link at or above a floor, and not worked out for the rest.
-import { List, createList } from "../links/list";
+import { List, createList } from "../core/list";
 import { Lanes } from "../math/elementary";
 import { LANES, at, get, load4, mulAdd4, set, splat4, store4 } from "../math/lanes";
-import { allocateArray, create } from "../memory";
+import { allocateArray, create } from "../core/arena";
 import { fillNormal } from "../random/distributions";
 import { createStream, seedStream } from "../random/stream";
 import { Blockers } from "./blockers";

@@ -2,7 +2,7 @@
 import { sortLinks } from "../links/known";
 import { Lanes } from "../math/elementary";
 import { LANES, at, get, load4, mulAdd4, set, store4 } from "../math/lanes";
-import { allocateArray, reserve } from "../memory";
+import { allocateArray, reserve } from "../core/arena";
 import { fillNormal } from "../random/distributions";
 import { Block } from "./block";
 

@@ -1,8 +1,8 @@
 // Single-bounce paths (eq. 18). The leg from a scatterer to a site is the same for every device, so each scatterer
 // keeps its legs, shortest first, and a device follows them only until the whole path falls below the floor.
-import { groupByKey } from "../links/groups";
+import { groupByKey } from "../core/groups";
 import { LANES, at, get, load4, mulAdd4, set, store4 } from "../math/lanes";
-import { allocateArray, create, mark, reserve, rewind } from "../memory";
+import { allocateArray, create, mark, reserve, rewind } from "../core/arena";
 import { Reachers, createReachers } from "./near";
 import { Sites } from "./sites";
 

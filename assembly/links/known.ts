@@ -1,9 +1,9 @@
 // What the reports of a frame say about each link (eqs. 5-6). Layouts are those of `src/links/frame.ts`.
 import { at, get, set } from "../math/lanes";
-import { allocateArray, reserve } from "../memory";
-import { Grid, createGrid } from "./grid";
-import { groupByKey } from "./groups";
-import { createList } from "./list";
+import { allocateArray, reserve } from "../core/arena";
+import { Grid, createGrid } from "../core/grid";
+import { groupByKey } from "../core/groups";
+import { createList } from "../core/list";
 
 /**
  * Ω¹: merges the detections of each link, and marks the slots in which each device was heard.

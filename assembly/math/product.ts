@@ -1,4 +1,4 @@
-import { reserve } from "../memory";
+import { reserve } from "../core/arena";
 import { gemm } from "./gemm";
 import { padded } from "./lanes";
 import { copyRows } from "./rows";

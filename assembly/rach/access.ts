@@ -1,6 +1,6 @@
 import { toFront4 } from "../math/select";
 import { LANES, at, get, load4, mulAdd4, set, store4, within4 } from "../math/lanes";
-import { create, reserve } from "../memory";
+import { create, reserve } from "../core/arena";
 import { Stream, seedStream } from "../random/stream";
 import { Arrivals } from "./arrivals";
 import { Barring } from "./barring";

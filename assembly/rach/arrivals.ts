@@ -1,6 +1,6 @@
 import { Lanes } from "../math/elementary";
 import { LANES, get, set, store4 } from "../math/lanes";
-import { allocateArray, create, mark, reserve, rewind } from "../memory";
+import { allocateArray, create, mark, reserve, rewind } from "../core/arena";
 import { Stream } from "../random/stream";
 
 /** The activation density is constant on each of this many parts of the period: Beta(3, 4) is then off by 2e-5. */

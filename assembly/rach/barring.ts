@@ -1,6 +1,6 @@
 import { Lanes } from "../math/elementary";
 import { LANES, get, load4, mulAdd4, set, store4 } from "../math/lanes";
-import { allocateArray, create, reserve } from "../memory";
+import { allocateArray, create, reserve } from "../core/arena";
 import { Stream } from "../random/stream";
 import { Calendar } from "./calendar";
 import { COUNT_MASK } from "./procedure";

@@ -1,5 +1,5 @@
 import { at, get, set } from "../math/lanes";
-import { allocateArray, create, reserve } from "../memory";
+import { allocateArray, create, reserve } from "../core/arena";
 
 /** A page holds the address of the page before it, then 31 devices. Pages are aligned to their size. */
 const PAGE_BYTES: usize = 128;

@@ -1,5 +1,5 @@
 import { LANES, get, load4, set, store4 } from "../math/lanes";
-import { allocateArray, create, reserve } from "../memory";
+import { allocateArray, create, reserve } from "../core/arena";
 import { Stream } from "../random/stream";
 import { COUNT_MASK, Fate, Procedure } from "./procedure";
 import { Uplink } from "./uplink";

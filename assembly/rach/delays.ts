@@ -1,6 +1,6 @@
 import { get, set } from "../math/lanes";
 import { addSurvival } from "../math/survival";
-import { allocateArray, create, reserve } from "../memory";
+import { allocateArray, create, reserve } from "../core/arena";
 
 // A delay's bin is the leading bits of the float `delay + OCTAVE`: one bin a millisecond
 // up to 1,024 ms, and never wider than 0.2% of the delay, out to 2⁴² ms.

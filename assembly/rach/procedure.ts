@@ -1,6 +1,6 @@
 import { Lanes } from "../math/elementary";
 import { set } from "../math/lanes";
-import { allocateArray, create } from "../memory";
+import { allocateArray, create } from "../core/arena";
 import { Stream } from "../random/stream";
 
 // A device in the procedure is one u32: its index, above a byte that counts its transmissions.

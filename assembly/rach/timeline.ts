@@ -1,5 +1,5 @@
 import { at, get, set } from "../math/lanes";
-import { allocateArray, create } from "../memory";
+import { allocateArray, create } from "../core/arena";
 
 const BINS = 256;
 const SERIES = 4;

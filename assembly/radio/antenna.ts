@@ -1,6 +1,6 @@
 import { Lanes } from "../math/elementary";
 import { LANES, load4, store4 } from "../math/lanes";
-import { create, reserve } from "../memory";
+import { create, reserve } from "../core/arena";
 
 /** The base station's array, and the directions in which devices can lie. Devices hold an index into these. */
 @unmanaged

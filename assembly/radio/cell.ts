@@ -1,6 +1,6 @@
 import { Lanes } from "../math/elementary";
 import { LANES, at, load4, set, store4 } from "../math/lanes";
-import { allocateArray, create } from "../memory";
+import { allocateArray, create } from "../core/arena";
 import { Stream } from "../random/stream";
 import { Antenna, createAntenna } from "./antenna";
 import { Shadowing, tabulateShadowing } from "./shadowing";

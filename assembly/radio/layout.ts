@@ -1,6 +1,6 @@
 import { Lanes } from "../math/elementary";
 import { LANES, at, get, load4, padded, set, splat4, store4, within4 } from "../math/lanes";
-import { create, mark, reserve, rewind } from "../memory";
+import { create, mark, reserve, rewind } from "../core/arena";
 import { Antenna } from "./antenna";
 import { LinearArray, elementsForWidth } from "./array-factor";
 

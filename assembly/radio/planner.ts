@@ -2,7 +2,7 @@
 // centre of the busiest sector. Sectors are counted from that one, so one table of spans serves them all.
 // A span scores Σ nⱼ uⱼ / (Σ nⱼ lⱼ + slack), and a layout the sum of its spans.
 import { LANES, at, get, load4, padded, set, store4, within4 } from "../math/lanes";
-import { allocateArray, create } from "../memory";
+import { allocateArray, create } from "../core/arena";
 import { Cell, cellAntenna } from "./cell";
 import { Layout, createLayout } from "./layout";
 import { PAIR_BYTES, WHOLE, firstEqualSpan, spanAt, spanCount, tabulateSpans, tileBytes } from "./spans";

@@ -1,5 +1,5 @@
 import { get, set } from "../math/lanes";
-import { allocate, create, mark, reserve, rewind } from "../memory";
+import { allocate, create, mark, reserve, rewind } from "../core/arena";
 import { Senders, WORD, listHeard, sumPowers } from "./contention";
 import { Layout } from "./layout";
 

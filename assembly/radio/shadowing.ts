@@ -5,7 +5,7 @@
 // shrink with the tail: all are under 0.005 deviations, out to 6.2.
 import { Lanes } from "../math/elementary";
 import { LANES, gather4, get, mulAdd4, set, store4, sum4 } from "../math/lanes";
-import { reserve } from "../memory";
+import { reserve } from "../core/arena";
 
 /** Upper halves of floats: a sign, an exponent, and seven bits that cut each octave into 128 steps. */
 const ONE = 0x3f80;

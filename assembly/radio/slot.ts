@@ -1,6 +1,6 @@
 import { Lanes } from "../math/elementary";
 import { LANES, get, load4, set, store4, within4 } from "../math/lanes";
-import { reserve } from "../memory";
+import { reserve } from "../core/arena";
 import { createAntenna } from "./antenna";
 import { Layout, createLayout } from "./layout";
 import { Receiver, createReceiver } from "./receiver";

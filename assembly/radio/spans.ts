@@ -7,7 +7,7 @@
 // dot products. First come the spans of the grid, four ends from one start to a tile; then those of equal beams, beam 0 centred on sector 0.
 import { Lanes } from "../math/elementary";
 import { LANES, at, get, load4, padded, set, store4 } from "../math/lanes";
-import { allocateArray, mark, rewind } from "../memory";
+import { allocateArray, mark, rewind } from "../core/arena";
 import { elementsForWidth, fillArrayFactor } from "./array-factor";
 import { Cell } from "./cell";
 

@@ -1,4 +1,4 @@
-import { create } from "../memory";
+import { create } from "../core/arena";
 import { mulAdd4, splat4 } from "../math/lanes";
 
 const UNIT = memory.data<f32>([1.1920929e-7, 5.9604645e-8]); // 2⁻²³ and 2⁻²⁴

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { loadScenario } from "../node/scenario.ts";
 import { withWorkers } from "../node/workers.ts";
-import type { CapacityOptions } from "../study/capacity.ts";
+import type { CapacityOptions } from "../capacity/capacity.ts";
 import { attended, numberIn, printJson, repeated, takingScenario } from "./shared.ts";
 import { workersOption } from "./workers.ts";
 
@@ -29,7 +29,7 @@ export function addCapacity(parent: Command): void {
     .addOption(workersOption())
     .option("--json", "print the result as JSON")
     .action(async (source: string, { set, workers, json, ...question }: Options) => {
-      const { capacity } = await import("../study/capacity.ts");
+      const { capacity } = await import("../capacity/capacity.ts");
       const scenario = await loadScenario(source, set);
       const result = await attended((watch) =>
         withWorkers(workers, (executor) => capacity(scenario, { ...question, ...watch, executor })),

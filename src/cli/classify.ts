@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError, quote } from "../base/errors.ts";
 import type { ClassifyOptions, ClassifySummary, TextSource } from "../links/index.ts";
-import { methods } from "../links/methods.ts";
+import { methods } from "../links/classifiers/methods.ts";
 import {
   checkDistinct,
   explainFileError,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { TableSummary } from "../links/factor/complete/table.ts";
+import type { TableSummary } from "../completion/table.ts";
 import { attended, numberIn, printJson, repeated } from "./shared.ts";
 
 interface Options {
@@ -29,7 +29,7 @@ function describe(summary: TableSummary, out: string): string {
 async function complete(path: string, { out, json, ...options }: Options): Promise<void> {
   const [{ checkDistinct, readText, writeWhole }, { completeTableInPieces }] = await Promise.all([
     import("../node/files.ts"),
-    import("../links/factor/complete/table.ts"),
+    import("../completion/table.ts"),
   ]);
   await checkDistinct([path, out]);
   let summary: TableSummary | undefined;

@@ -42,7 +42,7 @@ function checkFolder(folder: string): void {
 
 async function exportFrames(scenario: CranScenario, folder: string, signal: AbortSignal): Promise<void> {
   checkFolder(folder);
-  const { formatReports, formatSites, formatTruth } = await import("../links/export.ts");
+  const { formatReports, formatSites, formatTruth } = await import("../links/files/export.ts");
   const stage = createStage(new Engine(), scenario, 0);
   const { sites, network } = stage.world;
   // Frames are played afresh for each file, which costs less than writing them and keeps none in memory.

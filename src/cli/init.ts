@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { InputError, quote, suggest } from "../base/errors.ts";
 import { formatColumns } from "../report/terminal.ts";
-import { presetDescriptions, presets } from "../study/presets/index.ts";
+import { presetDescriptions, presets } from "../presets/index.ts";
 import { planStudy } from "../study/run.ts";
 
 export function addInit(parent: Command): void {

@@ -11,7 +11,7 @@ export function addValidate(parent: Command): void {
     .addOption(workersOption())
     .option("--json", "print the checks as JSON")
     .action(async (options: { workers?: number; json?: boolean }) => {
-      const { validate } = await import("../study/validation/validate.ts");
+      const { validate } = await import("../validation/validate.ts");
       const result = await attended((watch) =>
         withWorkers(options.workers, (executor) => validate({ ...watch, executor })),
       );

@@ -2,7 +2,7 @@
 import { InputError } from "../base/errors.ts";
 import { createRandom } from "../kernels/random.ts";
 import type { Classifier } from "../links/frame.ts";
-import { methods } from "../links/methods.ts";
+import { methods } from "../links/classifiers/methods.ts";
 import { labelLinks } from "../links/truth.ts";
 import type { Context, Outcome } from "../model/model.ts";
 import type { Scored } from "../stats/roc.ts";

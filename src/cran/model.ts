@@ -1,4 +1,4 @@
-import { methods } from "../links/methods.ts";
+import { methods } from "../links/classifiers/methods.ts";
 import type { Model } from "../model/model.ts";
 import { checkScenario } from "./check.ts";
 import { sweepFigures } from "./curves.ts";

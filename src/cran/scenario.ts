@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
-import { methodOptions } from "../links/methods.ts";
+import { methodOptions } from "../links/classifiers/methods.ts";
 import { auto, flag, group, key, real, replicationsKey, schemesKey, seedKey, whole } from "../model/keys.ts";
 
 /** The most devices that are active in one frame. */

@@ -4,9 +4,9 @@ import { LIMITS } from "../base/limits.ts";
 import type { Surroundings } from "../model/context.ts";
 import { seedKey } from "../model/keys.ts";
 import { parseKeys } from "../model/parse.ts";
-import type { TextSource } from "./files.ts";
-import { type MethodOptions, methodOptions, methods } from "./methods.ts";
-import { GAIN_LIMIT_DB, SECTORS_LIMIT } from "./report-rows.ts";
+import type { TextSource } from "./files/columns.ts";
+import { type MethodOptions, methodOptions, methods } from "./classifiers/methods.ts";
+import { GAIN_LIMIT_DB, SECTORS_LIMIT } from "./files/report-rows.ts";
 import type { Site } from "./sites.ts";
 
 export interface ClassifyOptions {

@@ -7,12 +7,12 @@ import { type ClassifyOptions, checkOptions } from "./classify-options.ts";
 import { thresholdAt } from "./decide.ts";
 import type { Classifier, Network } from "./frame.ts";
 import { type Accuracy, type Judged, judge } from "./judge.ts";
-import { type Memory, checkMemory, decodeMemory, encodeMemory, hashSites } from "./memory-file.ts";
-import type { Workshop } from "./method.ts";
-import { type MethodOptions, methods } from "./methods.ts";
-import { type NamedFrame, readFrames } from "./report-frames.ts";
+import { type Memory, checkMemory, decodeMemory, encodeMemory, hashSites } from "./files/memory-file.ts";
+import type { Workshop } from "./classifiers/method.ts";
+import { type MethodOptions, methods } from "./classifiers/methods.ts";
+import { type NamedFrame, readFrames } from "./files/report-frames.ts";
 import { type Survey, emptySurvey } from "./survey.ts";
-import { type TruthReader, openTruth } from "./true-links.ts";
+import { type TruthReader, openTruth } from "./files/true-links.ts";
 import { labelLinks } from "./truth.ts";
 
 export interface ClassifiedFrame extends NamedFrame {

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError, quote, suggest } from "../base/errors.ts";
 import type { Source } from "../model/keys.ts";
-import { presets } from "../study/presets/index.ts";
+import { presets } from "../presets/index.ts";
 import { mapFileKeys, readFileKeys } from "../study/scenario/files.ts";
 import type { Tree } from "../model/tree.ts";
 import { readBytes, readText, streamText } from "./files.ts";

@@ -1,4 +1,4 @@
-import type { CapacityResult, CapacityRow } from "../study/capacity.ts";
+import type { CapacityResult, CapacityRow } from "../capacity/capacity.ts";
 import { modelNamed } from "../study/models.ts";
 import { formatValue } from "./format.ts";
 import { summarise } from "./summary.ts";

@@ -1,4 +1,4 @@
-import type { Check } from "../study/validation/check.ts";
+import type { Check } from "../validation/check.ts";
 import { formatColumns } from "./terminal.ts";
 
 const figure = (value: number): string => String(Number(value.toPrecision(4)));

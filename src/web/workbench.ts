@@ -1,7 +1,7 @@
 // The frame that every model's view shares: settings beside a stage, with the results below.
 import type { Figure } from "../model/figure.ts";
 import type { Tree } from "../model/tree.ts";
-import { presetDescriptions, presets } from "../study/presets/index.ts";
+import { presetDescriptions, presets } from "../presets/index.ts";
 import { type Child, html } from "./dom.ts";
 import { filePicker } from "./files.ts";
 import { createForm } from "./form/form.ts";

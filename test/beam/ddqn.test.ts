@@ -10,7 +10,7 @@ import { beam } from "../../src/beam/model.ts";
 import { PAPER_LAYOUTS_DEG } from "../../src/beam/scheme.ts";
 import { policyFromFiles } from "../../src/learn/index.ts";
 import { loadScenario } from "../../src/node/scenario.ts";
-import { ddqnPresets } from "../../src/study/presets/ddqn.ts";
+import { ddqnPresets } from "../../src/presets/ddqn.ts";
 import { planStudy, run } from "../../src/study/run.ts";
 import { assertClose, assertEstimate, assertRefused } from "../support/assert.ts";
 

@@ -4,7 +4,7 @@ import * as assert from "uvu/assert";
 import { accessProbability, predictedDetectionRate } from "../../src/cran/derived.ts";
 import { simulateFrames } from "../../src/cran/frames.ts";
 import { cran } from "../../src/cran/model.ts";
-import { presets } from "../../src/study/presets/index.ts";
+import { presets } from "../../src/presets/index.ts";
 import { run } from "../../src/study/run.ts";
 import { assertClose, assertEstimate, assertRefused } from "../support/assert.ts";
 import { scenarioWith } from "./dense.ts";

@@ -2,7 +2,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import nearestSite from "../../examples/nearest-site.mjs";
 import { classifyLinks } from "../../src/links/index.ts";
-import { methods } from "../../src/links/methods.ts";
+import { methods } from "../../src/links/classifiers/methods.ts";
 import { labelLinks } from "../../src/links/truth.ts";
 import { assertClose, assertRefused } from "../support/assert.ts";
 import { ROW, SMALL, classifyAll, filesOf, rowOptions, simulate } from "./support.ts";

@@ -6,7 +6,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import nearestSite from "../../examples/nearest-site.mjs";
-import { methods } from "../../src/links/methods.ts";
+import { methods } from "../../src/links/classifiers/methods.ts";
 import { run } from "../../src/study/run.ts";
 import { SMALL } from "./support.ts";
 

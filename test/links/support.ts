@@ -1,9 +1,9 @@
 import { simulateFrames } from "../../src/cran/frames.ts";
 import { scenarioSchema } from "../../src/cran/scenario.ts";
 import { createRandom } from "../../src/kernels/random.ts";
-import { formatReports, formatTruth } from "../../src/links/export.ts";
+import { formatReports, formatTruth } from "../../src/links/files/export.ts";
 import { classifyLinks } from "../../src/links/index.ts";
-import { methodOptions, methods } from "../../src/links/methods.ts";
+import { methodOptions, methods } from "../../src/links/classifiers/methods.ts";
 import { labelLinks } from "../../src/links/truth.ts";
 import { pooledRoc } from "../../src/stats/roc.ts";
 import { Engine } from "../../src/wasm/engine.ts";

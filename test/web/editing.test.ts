@@ -4,7 +4,7 @@ import * as assert from "uvu/assert";
 import { edgesFault } from "../../src/kernels/edges.ts";
 import { childKey, isTree, rootKey } from "../../src/model/tree.ts";
 import { models } from "../../src/study/models.ts";
-import { presets } from "../../src/study/presets/index.ts";
+import { presets } from "../../src/presets/index.ts";
 import { planStudy } from "../../src/study/run.ts";
 import { withEdgeMoved } from "../../src/web/beam/geometry.ts";
 import { entriesOf } from "../../src/web/form/outline.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { presets } from "../../src/study/presets/index.ts";
+import { presets } from "../../src/presets/index.ts";
 import { PAGE_LIMITS } from "../../src/web/limits.ts";
 import { formatLink, parseLink } from "../../src/web/link.ts";
 import { assertRefused } from "../support/assert.ts";

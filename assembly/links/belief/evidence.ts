@@ -1,5 +1,5 @@
 import { get, set } from "../../math/lanes";
-import { reserve } from "../../memory";
+import { reserve } from "../../core/arena";
 
 /** One frame as the classifier sees it: a `Frame` of `src/links/frame.ts`, with the same layouts. */
 @unmanaged

@@ -1,9 +1,9 @@
 // The factor graph of a frame. A variable is an unknown link ("it is strong") or a hidden slot ("the device sent
 // in it, unheard"). A factor is a cell (sector, slot). An edge says: this device reaches this cell if both hold.
 import { LANES, at, get, set } from "../../math/lanes";
-import { allocateArray, create, reserve } from "../../memory";
-import { Groups, gather, groupByKey } from "../groups";
-import { List, createList } from "../list";
+import { allocateArray, create, reserve } from "../../core/arena";
+import { Groups, gather, groupByKey } from "../../core/groups";
+import { List, createList } from "../../core/list";
 import { Evidence, devicesOfLinks } from "./evidence";
 
 /** Four cells, one a lane. `rows` of `Edges` follow it; a cell with fewer edges is padded with absent ones. */

@@ -9,7 +9,7 @@ import { gemm, upperGram } from "../../math/gemm";
 import { LANES, at, get, padded, set } from "../../math/lanes";
 import { addRows, dotRows, scaleInto } from "../../math/rows";
 import { transpose } from "../../math/transpose";
-import { allocate, create, mark, reserve, rewind } from "../../memory";
+import { allocate, create, mark, reserve, rewind } from "../../core/arena";
 import { Factorisation, Side } from "./factorisation";
 
 /** Rows of the basis are gathered this many at a time. */

@@ -5,7 +5,7 @@
 import { firstNonFinite } from "../../math/checks";
 import { LANES, at, get, load4, padded, store4, within4 } from "../../math/lanes";
 import { copyRows, dotRows } from "../../math/rows";
-import { allocate, create } from "../../memory";
+import { allocate, create } from "../../core/arena";
 import { Sparse, byColumn, createSparse, maskedCells } from "./sparse";
 
 /** The rows or the columns of the matrix. Every update treats the two alike. */

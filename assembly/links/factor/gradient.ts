@@ -4,8 +4,8 @@ import { gemm, upperGram } from "../../math/gemm";
 import { LANES, at, get, load4, mulAdd4, set, store4, sum4 } from "../../math/lanes";
 import { addRows, dot, dotRows, scaleInto } from "../../math/rows";
 import { transpose } from "../../math/transpose";
-import { allocate, mark, reserve, rewind } from "../../memory";
-import { gather } from "../groups";
+import { allocate, mark, reserve, rewind } from "../../core/arena";
+import { gather } from "../../core/groups";
 import { Factorisation, Side, predictCells } from "./factorisation";
 import { Sparse } from "./sparse";
 

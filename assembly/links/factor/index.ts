@@ -7,4 +7,3 @@ export {
   writeFactors,
 } from "./factorisation";
 export { findDescent, knownEnergy, takeDescent } from "./gradient";
-export { blendCells, createNeighbours, describeDonors, searchDonors } from "./neighbours";

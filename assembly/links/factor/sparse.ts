@@ -1,6 +1,6 @@
 import { at, get, set } from "../../math/lanes";
-import { create, reserve } from "../../memory";
-import { gather, groupByKey } from "../groups";
+import { create, reserve } from "../../core/arena";
+import { gather, groupByKey } from "../../core/groups";
 
 /** Some cells of a matrix, by line (row or column): line i has entries `start[i]` to `start[i + 1] - 1`. */
 @unmanaged

@@ -1,6 +1,6 @@
 // The user's own site list, sector reports and power table.
 import { InputError, quote } from "../../base/errors.ts";
-import { methods } from "../../links/methods.ts";
+import { methods } from "../../links/classifiers/methods.ts";
 import { parseValue } from "../../study/scenario/text.ts";
 import { html } from "../dom.ts";
 import { loadFiles } from "../form/field.ts";

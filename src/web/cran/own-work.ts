@@ -2,8 +2,8 @@
 import { LIMITS } from "../../base/limits.ts";
 import type { ClassifyOptions } from "../../links/classify-options.ts";
 import { type ClassifiedFrame, classifyLinks } from "../../links/classify.ts";
-import { completeTableInPieces } from "../../links/factor/complete/table.ts";
-import { formatLinks } from "../../links/output.ts";
+import { completeTableInPieces } from "../../completion/table.ts";
+import { formatLinks } from "../../links/files/output.ts";
 import { type Site, readSites } from "../../links/sites.ts";
 import { formatValue } from "../../report/format.ts";
 import { piecesOf, textOf } from "../work/read.ts";

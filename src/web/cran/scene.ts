@@ -8,7 +8,7 @@ import { cran } from "../../cran/model.ts";
 import type { CranScenario } from "../../cran/scenario.ts";
 import { devicesAFrame } from "../../cran/size.ts";
 import { createRandom } from "../../kernels/random.ts";
-import { methods } from "../../links/methods.ts";
+import { methods } from "../../links/classifiers/methods.ts";
 import { labelLinks } from "../../links/truth.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { Estimate } from "../../stats/moments.ts";

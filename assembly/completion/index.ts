@@ -1,0 +1,1 @@
+export { blendCells, createNeighbours, describeDonors, searchDonors } from "./neighbours";

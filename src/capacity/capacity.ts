@@ -1,0 +1,182 @@
+import { InputError, quote, suggest } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import { VERSION } from "../base/version.ts";
+import type { Model, Row } from "../model/model.ts";
+import type { Tree } from "../model/tree.ts";
+import { type Range, rangeOf, scanValues } from "./range.ts";
+import { formatRequirement, parseRequirements } from "./require.ts";
+import { type Answer, type Probe, type Question, searchTogether } from "./search.ts";
+import { RESULT_FORMAT, type RunOptions, run } from "../study/run.ts";
+import { splitPath, withChange, withKey } from "../study/scenario/edit.ts";
+import { asScenario, readFileKeys } from "../study/scenario/files.ts";
+import { Study } from "../study/study.ts";
+
+export interface CapacityOptions extends RunOptions {
+  /** The path of a numeric key, such as "traffic.devices". */
+  vary: string;
+  /** What must hold, such as "successProbability>=0.99". */
+  require: string | readonly string[];
+  min?: number;
+  max?: number;
+  /** Find the smallest value that qualifies, not the largest. */
+  smallest?: boolean;
+  /** The most replications at one value. By default, 8 times the scenario's. */
+  maxReplications?: number;
+}
+
+export interface CapacityRow {
+  point: Row["point"];
+  scheme: string;
+  capacity: number | null;
+  /** `none`: no value tried qualifies. `all`: all do, so `capacity` is just the end of the range. */
+  status: Answer["status"];
+  range: [min: number, max: number];
+  /** The capacity or, where there is none, the value that came nearest. */
+  at: number;
+  /** The required metrics and the model's success share at that value, from this many replications. */
+  metrics: Row["metrics"];
+  replications: number;
+  notes: string[];
+}
+
+export interface CapacityResult {
+  format: typeof RESULT_FORMAT;
+  version: string;
+  model: string;
+  vary: string;
+  require: string[];
+  smallest: boolean;
+  rows: CapacityRow[];
+}
+
+/** With fewer, intervals are too wide to accept anything. */
+const LEAST_REPLICATIONS = 4;
+const MOST_REPLICATIONS_RATIO = 8;
+/** For progress: the runs that one search takes beyond its scan. */
+const BISECTION_RUNS = 20;
+
+/** The model's measures of how many devices got through. */
+function successMetrics({ metrics }: Model): string[] {
+  return [...new Set(Object.values(metrics).flatMap(({ conditionalOn }) => conditionalOn ?? []))];
+}
+
+/** The scheme that can be searched in place of all others, where none of them changes these metrics. */
+function standInFor({ standIn }: Model, metrics: Set<string>): object | undefined {
+  return [...metrics].every((name) => standIn?.metrics.includes(name)) ? standIn?.scheme : undefined;
+}
+
+async function rowsAt(
+  scenario: Tree,
+  vary: string,
+  { value, replications }: Probe,
+  options: RunOptions,
+): Promise<Row[]> {
+  try {
+    return (await run({ ...withKey(scenario, vary, value), replications }, options)).rows;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      `the search cannot try ${value}; keep away from it with --min or --max. ${error.message}`,
+      vary,
+    );
+  }
+}
+
+function notesOn(
+  { status, trial, unsure, hole }: Answer,
+  { min, max, allowed }: Range,
+  smallest: boolean,
+): string[] {
+  const [end, option, further, lesser] = smallest
+    ? [min, "--min", "lower", "larger"]
+    : [max, "--max", "higher", "smaller"];
+  const notes: string[] = [];
+  if (status === "none") notes.push(`No value tried from ${min} to ${max} meets the requirements.`);
+  if (status === "all") notes.push(`Every value tried from ${min} to ${max} meets the requirements.`);
+  if (status !== "none" && trial.value === end && end !== (smallest ? allowed.min : allowed.max)) {
+    notes.push(`The answer is the end of the range, not a limit found; ${option} searches ${further}.`);
+  }
+  if (hole) notes.push(`Not every ${lesser} value qualifies: ${hole.value} does not.`);
+  // Next to the answer there is nearly always a value that is too close to call.
+  if (unsure && (status === "none" || Math.abs(unsure.value - trial.value) > 0.05 * Math.abs(trial.value))) {
+    notes.push(
+      `${unsure.value} is still too close to call after ${unsure.replications} replications; --max-replications allows more.`,
+    );
+  }
+  return [...notes, ...(trial.row.notes ?? [])];
+}
+
+function replicationsOf(own: number, most: number | undefined): Question["replications"] {
+  const usual = Math.max(LEAST_REPLICATIONS, own);
+  if (most === undefined)
+    return { usual, most: Math.min(LIMITS.replications, MOST_REPLICATIONS_RATIO * usual) };
+  if (Number.isInteger(most) && most >= usual && most <= LIMITS.replications) return { usual, most };
+  throw new InputError(
+    `--max-replications is ${quote(most)}, but must be a whole number from ${usual} to ${LIMITS.replications}`,
+  );
+}
+
+/**
+ * For each scheme, and each point of a sweep over other keys, the largest (or smallest) value of one key at
+ * which the whole 95% interval of every required metric is on the right side of its bound.
+ */
+export async function capacity(scenario: unknown, options: CapacityOptions): Promise<CapacityResult> {
+  const { vary, require, min, max, smallest = false, maxReplications, onProgress, ...runOptions } = options;
+  if (typeof vary !== "string")
+    throw new InputError(`--vary is ${quote(vary)}, but must be the path of a key`);
+  const given = withChange(await readFileKeys(asScenario(scenario)), `sweep.${vary}`, null);
+  const study = new Study(given);
+  study.survey();
+  const requirements = parseRequirements([require ?? []].flat(), study.model);
+  const shown = new Set([...successMetrics(study.model), ...requirements.map(({ metric }) => metric)]);
+
+  const rows: CapacityRow[] = [];
+  for (let index = 0; index < study.points; index++) {
+    const point = study.valuesAt(index);
+    const whole = Object.entries(point).reduce(
+      (changed, [path, value]) => withKey(changed, path, value),
+      withChange(given, "sweep", null),
+    );
+    const { schemes, replications } = study.scenarioAt(index);
+    // An option of one scheme concerns no other.
+    const [group, owner] = splitPath({ schemes }, vary);
+    if (group === "schemes" && !Object.hasOwn(schemes, owner)) {
+      throw new InputError(`names no scheme. ${suggest(owner ?? "", Object.keys(schemes))}`, vary);
+    }
+    const labels = group === "schemes" ? [owner] : Object.keys(schemes);
+    const standIn = group !== "schemes" && standInFor(study.model, shown);
+    const searched = standIn ? labels.slice(0, 1) : labels;
+    const only = (some: string[]): Tree => ({
+      ...whole,
+      schemes: Object.fromEntries(some.map((label) => [label, standIn || schemes[label]])),
+    });
+
+    const range = await rangeOf(only(searched), vary, { min, max });
+    const rounds = scanValues(range).length + BISECTION_RUNS;
+    const answers = await searchTogether(
+      searched,
+      { requirements, range, smallest, replications: replicationsOf(replications, maxReplications) },
+      (probe, some) => rowsAt(only(some), vary, probe, runOptions),
+      (round) =>
+        onProgress?.({ share: (index + Math.min(0.99, round / rounds)) / study.points, remainingS: null }),
+    );
+    labels.forEach((scheme, i) => {
+      const answer = answers[standIn ? 0 : i];
+      const { status, trial } = answer;
+      rows.push({
+        point,
+        scheme,
+        capacity: status === "none" ? null : trial.value,
+        status,
+        range: [range.min, range.max],
+        at: trial.value,
+        metrics: Object.fromEntries(Object.entries(trial.row.metrics).filter(([name]) => shown.has(name))),
+        replications: trial.replications,
+        notes: notesOn(answer, range, smallest),
+      });
+    });
+  }
+  onProgress?.({ share: 1, remainingS: 0 });
+  const question = { vary, require: requirements.map(formatRequirement), smallest };
+  return { format: RESULT_FORMAT, version: VERSION, model: given.model as string, ...question, rows };
+}

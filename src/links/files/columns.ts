@@ -1,0 +1,32 @@
+// What the files of reports and of true links have in common.
+import { cutText } from "../../tables/decode.ts";
+import type { Table, TableRow } from "../../tables/read.ts";
+
+/** A CSV file, with its name for messages. Its text may come in pieces of any size. */
+export interface TextSource {
+  name: string;
+  text: string | Iterable<string> | AsyncIterable<string>;
+}
+
+/** The number of each site, by name. */
+export type SiteIndex = ReadonlyMap<string, number>;
+
+export function siteOf(table: Table, row: TableRow, column: number, sites: SiteIndex): number {
+  const site = sites.get(table.text(row, column));
+  if (site !== undefined) return site;
+  const examples = [...sites.keys()].slice(0, 3).join(", ");
+  return table.reject(row, column, `must be one of the ${sites.size} in the site list, such as ${examples}`);
+}
+
+/** Files are read a frame at a time, so frames may not go back. */
+export function frameOf(table: Table, row: TableRow, column: number, previous = 0): number {
+  const frame = table.whole(row, column);
+  return frame >= previous
+    ? frame
+    : table.reject(row, column, `follows frame ${previous}: sort the file by frame`);
+}
+
+/** The text in short pieces, so that frames are handed on as they are read even from one long string. */
+export async function* piecesOf({ text }: TextSource): AsyncGenerator<string> {
+  for await (const piece of typeof text === "string" ? [text] : text) yield* cutText(piece);
+}

@@ -1,0 +1,96 @@
+import fc from "fast-check";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { gapRmse, survey } from "../../bench/surveys.ts";
+import { createRandom } from "../../src/kernels/random.ts";
+import { completeMatrix } from "../../src/completion/index.ts";
+import { assertClose, assertRefused } from "../support/assert.ts";
+
+async function judge(table) {
+  const result = await completeMatrix(table.matrix);
+  return { ...result, trueDb: gapRmse(table, result.values) };
+}
+
+test("a dense table is filled to near its 2 dB of noise, and the printed error is the true one", async () => {
+  const table = survey(2000, 20, 0.6);
+  const { trueDb, rmseDb, values } = await judge(table);
+  assert.ok(trueDb > 2 && trueDb < 2.8, `${trueDb}`);
+  // Hiding a tenth of the cells costs a few per cent, and 5,000 heavy-tailed errors give an RMSE good to 2%.
+  assertClose(rmseDb.blend / trueDb, 1.03, 0.08);
+  assert.ok(rmseDb.als < 0.7 * rmseDb.columnMean);
+  assert.ok(table.matrix.values.every((y, cell) => Number.isNaN(y) || values[cell] === y));
+});
+
+test("a wide table with 3% of its cells has under 0.6 of the column means' error", async () => {
+  const { trueDb, rmseDb } = await judge(survey(2000, 400, 0.03));
+  assert.ok(trueDb < 0.6 * rmseDb.columnMean, `${trueDb} against ${rmseDb.columnMean}`);
+});
+
+test("a table too long to search in full is filled no worse than a short one", async () => {
+  const [short, long] = [await judge(survey(1500, 12, 0.7)), await judge(survey(20_000, 12, 0.7))];
+  assert.ok(long.trueDb < short.trueDb, `${long.trueDb} against ${short.trueDb}`);
+});
+
+test("pure noise is not claimed to be predictable", async () => {
+  const values = createRandom({ seed: 1 })
+    .normals(6000)
+    .map((y, cell) => (cell % 7 === 0 ? NaN : 5 * y - 80));
+  const { rmseDb } = await completeMatrix({ rows: 600, columns: 10, values });
+  assertClose(rmseDb.blend / rmseDb.columnMean, 1, 0.01);
+});
+
+test("any small matrix keeps its measured cells and gets estimates within their range", async () => {
+  const cell = fc.oneof(
+    fc.constant(NaN),
+    fc.constantFrom(-70, 0),
+    fc.double({ min: -1000, max: 1000, noNaN: true }),
+  );
+  const matrices = fc
+    .tuple(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 6 }))
+    .chain(([rows, columns]) =>
+      fc
+        .array(cell, { minLength: rows * columns, maxLength: rows * columns })
+        .map((values) => ({ rows, columns, values })),
+    );
+  const property = fc.asyncProperty(matrices, async (matrix) => {
+    const measured = matrix.values.filter((y) => !Number.isNaN(y));
+    if (measured.length < 2) return assertRefused(() => completeMatrix(matrix), /measured cells/);
+    const { values, emptyColumns, rmseDb, filledCells } = await completeMatrix(matrix);
+    assert.ok(Object.values(rmseDb).every(Number.isFinite));
+    const [rows, columns] = [matrix.rows, matrix.columns - emptyColumns.length];
+    assert.is(measured.length + filledCells, rows * columns);
+    values.forEach((y, k) => {
+      if (!Number.isNaN(matrix.values[k])) assert.is(y, matrix.values[k]);
+      else if (emptyColumns.includes(k % matrix.columns)) assert.ok(Number.isNaN(y));
+      else assert.ok(y >= Math.min(...measured) && y <= Math.max(...measured));
+    });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("thousands of identical rows still split into groups", async () => {
+  const values = Float64Array.from({ length: 27_000 }, (_, cell) =>
+    cell % 100 === 0 ? NaN : -60 - (cell % 3),
+  );
+  const filled = (await completeMatrix({ rows: 9000, columns: 3, values })).values;
+  assert.ok(filled.every((y, cell) => y === -60 - (cell % 3)));
+});
+
+test("bad matrices are refused, and a cancelled call does not affect the next", async () => {
+  await assertRefused(() => completeMatrix({ rows: 2, columns: 2, values: [1, 2, 3] }), /has 3 entries/);
+  await assertRefused(
+    () => completeMatrix({ rows: 1, columns: 3, values: [1, 2, null] }),
+    /values\[2\]: is null/,
+  );
+  await assertRefused(() => completeMatrix({ rows: 2e6, columns: 3, values: [] }), /2000000 rows/);
+  const { matrix } = survey(100, 8, 0.6);
+  const before = await completeMatrix(matrix);
+  const stop = new AbortController();
+  const error = await completeMatrix(matrix, { signal: stop.signal, onProgress: () => stop.abort() }).catch(
+    (thrown) => thrown,
+  );
+  assert.is(error.name, "AbortError");
+  assert.equal(await completeMatrix(matrix), before);
+});
+
+test.run();
