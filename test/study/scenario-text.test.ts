@@ -15,6 +15,13 @@ test("any line ending is read, and a fault shows its line with invisible charact
   await refused('{"model": "beam",\n"model": "cran"}', /line 2: the key "model" is given twice/);
 });
 
+test("a --- with nothing beyond it is ignored, and a second scenario is refused by its line", async () => {
+  for (const text of ["model: beam\n---", "---\nmodel: beam\n---\n# end\n...\n", "---\n---\nmodel: beam\n"])
+    assert.equal(parseScenario(text, "s.yaml"), { model: "beam" });
+  await refused("model: beam\n---\nseed: 2\n", /line 2: a second scenario begins here/);
+  await refused("---\n", /^s.yaml: is empty/);
+});
+
 test("aliases and merges work, but cannot blow up", async () => {
   assert.equal(parseScenario("a: &a {x: 1}\nb: {<<: *a, y: 2}\n", "s.yaml").b, { x: 1, y: 2 });
   const layers = Array.from({ length: 45 }, (_, i) => `k${i + 1}: &k${i + 1} {<<: [*k${i}, *k${i}]}`);

@@ -1,5 +1,5 @@
 // Scenarios and single values as YAML, of which JSON is a part.
-import { YAMLError, parseDocument } from "yaml";
+import { YAMLError, YAMLParseError, parseAllDocuments } from "yaml";
 import { InputError, quote } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { type Tree, isTree } from "../../model/tree.ts";
@@ -35,13 +35,22 @@ function describeLine(text: string, offset: number): [number, string] {
 function parseYaml(given: string, name: string): unknown {
   const text = given.replace(/\r\n?/g, "\n");
   try {
-    const document = parseDocument(text, {
+    const documents = parseAllDocuments(text, {
       merge: true,
       uniqueKeys: false,
       prettyErrors: false,
       logLevel: "error",
     });
-    if (document.errors.length > 0) throw document.errors[0];
+    const [fault] = documents.flatMap(({ errors }) => errors);
+    if (fault) throw fault;
+    // A "---" with nothing after it begins an empty document.
+    const [document, second] = documents.filter(({ contents }) => contents!.range[1] > contents!.range[0]);
+    if (!document) return null;
+    if (second) {
+      const message =
+        "a second scenario begins here; give each its own file, or remove the line between them";
+      throw new YAMLParseError([second.range[0], second.range[1]], "MULTIPLE_DOCS", message);
+    }
     checkNodes(document.contents);
     return document.toJS({ maxAliasCount: -1 });
   } catch (error) {
