@@ -33,7 +33,7 @@ const large = [
 ];
 
 export const endToEndCases: EndToEndCase[] = [
-  running("a small run", "beam-compare", ["replications=10"], { extraMs: 100 }),
+  running("a small run", "beam-compare", ["replications=10"], { extraMs: 150 }),
   running("beam-compare", "beam-compare"),
   running("beam-ddqn, on tfjs", "beam-ddqn"),
   running("beam-ddqn, fused", "beam-ddqn", ["schemes.ddqn.learner=fused"]),

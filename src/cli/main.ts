@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { InputError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
@@ -10,15 +10,16 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import * as vite from "vite";
 import { assertAllClose } from "../support/assert.ts";
+import { testNeeding } from "../support/needs.ts";
 
 const root = mkdtempSync(join(tmpdir(), "rachlab-package-"));
 const exec = (cwd, program, ...args) => execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
 
-function projectWith(name, source) {
+function projectWith(name, ...source) {
   const folder = join(root, name);
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), '{ "private": true, "type": "module" }');
-  exec(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", source);
+  exec(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...source);
   return folder;
 }
 
@@ -55,8 +56,20 @@ test("the command works from the tarball, with workers, tfjs and a report", () =
   assert.match(readFileSync(join(project, "out/report.html"), "utf8"), "Training loss");
 });
 
+const otherNodes = process.env.RACHLAB_TEST_NODES?.split(delimiter);
+const testOnOtherNodes = testNeeding("other releases of Node, in RACHLAB_TEST_NODES", otherNodes);
+
+testOnOtherNodes("the packed command gives the same bytes on releases of Node that did not build it", () => {
+  const others = otherNodes.filter((other) => exec(".", other, "--version").trim() !== process.version);
+  assert.ok(others.length > 0);
+  const command = ["node_modules/.bin/rachlab", "run", "beam-compare", "--json", "--workers", "2"];
+  const expected = node(...command);
+  for (const [i, other] of others.entries())
+    assert.ok(exec(project, other, ...command, "--out", `node-${i}`) === expected, other);
+});
+
 test("the command works from a git URL", () => {
-  const folder = projectWith("cloned", `git+${pathToFileURL(resolve(".")).href}`);
+  const folder = projectWith("cloned", "--allow-git=root", `git+${pathToFileURL(resolve(".")).href}`);
   assert.match(exec(folder, "node_modules/.bin/rachlab", "run", "beam-compare"), /static +6\.2/);
 });
 
