@@ -106,6 +106,11 @@ export class Episode {
     return this.terminated || this.truncated;
   }
 
+  /** The devices that a truncated episode would still have had to serve. */
+  get cutOff(): number {
+    return this.truncated ? Math.max(0, this.waiting - this.setting.stopBacklog) : 0;
+  }
+
   /** Eq. 11 so far. An episode that has served nobody divides by 1. */
   get meanDelaySlots(): number {
     return this.failures / Math.max(1, this.arrived - this.waiting);

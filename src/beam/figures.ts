@@ -15,19 +15,17 @@ function delayFigures(rows: Row[]): Figure[] {
   );
   if (curves.length === 0) return [];
   // The last few devices take many times as long as the rest, and would squeeze the curves against the axis.
-  const shown = 1 + Math.max(...curves.map(({ y }) => y.findIndex((share) => share >= 0.999)));
+  const shown = 1 + Math.max(...curves.map(({ y }) => y.findIndex((share) => share >= 0.999 * y.at(-1)!)));
   const figure: Figure = {
     id: "delay-cdf",
     title: "Access delay",
-    caption: "Served devices by the slots that they used, up to 99.9% of them. A first-try success uses 1.",
-    x: { label: "Slots used" },
-    y: { label: "Share of served devices", domain: [0, 1] },
-    layers: curves.map(({ series, x, y }) => ({
-      mark: "step",
-      series,
-      x: [0, ...x.slice(0, shown)],
-      y: [0, ...y.slice(0, shown)],
-    })),
+    caption: "A first-try success counts 0. The slowest 0.1% of the served devices are left out.",
+    x: { label: "Delay (slots)" },
+    y: { label: "Share of devices", domain: [0, 1] },
+    layers: curves.map(({ series, y }) => {
+      const shares = y.slice(0, shown);
+      return { mark: "step", series, x: [0, ...shares.keys()], y: [0, ...shares] };
+    }),
   };
   return [figure];
 }

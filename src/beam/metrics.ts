@@ -1,16 +1,20 @@
 import type { Metric, Row, Totals } from "../model/model.ts";
-import { NOBODY_SERVED, delayDistribution, delayPercentile } from "../stats/delays.ts";
+import {
+  type DelayDistribution,
+  NOBODY_SERVED,
+  delayDistribution,
+  delayPercentile,
+} from "../stats/delays.ts";
+import { type Estimate, noEstimate } from "../stats/moments.ts";
 import type { BeamScenario } from "./scenario.ts";
 
 const PERCENTILES = [10, 50, 90, 99];
 const NOBODY_ARRIVED = "no device arrived";
-const TRUNCATED =
-  "Percentiles leave out the devices that still waited, so they are lower bounds. The mean divides everyone's wait so far by the number served, so it can be too low or too high.";
 
 const percentileMetric = (percent: number): Metric => ({
   label: `Delay p${percent}`,
   unit: "slots",
-  definition: `The delay that ${percent}% of all served devices stay within; a first-try success counts 0`,
+  definition: `The delay that ${percent}% of the devices stay within, apart from those that stopBacklog leaves; a first-try success counts 0`,
   range: [0, Infinity],
   whyUndefined: NOBODY_SERVED,
   headline: percent === 50 || percent === 90,
@@ -22,8 +26,9 @@ export const metrics: Record<string, Metric> = {
     label: "Mean delay",
     unit: "slots",
     definition:
-      "The backlog left after each slot, summed, over the number served (eq. 11), averaged over episodes",
+      "The backlog left after each slot, summed, over the number served (eq. 11), averaged over episodes with arrivals",
     range: [0, Infinity],
+    whyUndefined: NOBODY_ARRIVED,
     headline: true,
   },
   ...Object.fromEntries(PERCENTILES.map((percent) => [`p${percent}DelaySlots`, percentileMetric(percent)])),
@@ -31,6 +36,7 @@ export const metrics: Record<string, Metric> = {
     label: "Unserved",
     definition: "The share of an episode's devices that still wait at its end",
     range: [0, 1],
+    trials: "arrived",
     whyUndefined: NOBODY_ARRIVED,
     headline: true,
   },
@@ -38,8 +44,24 @@ export const metrics: Record<string, Metric> = {
     label: "Truncated",
     definition: "The share of episodes cut off at maxSlots, or because the cell was jammed",
     range: [0, 1],
+    trials: "episodes",
   },
 };
+
+/**
+ * A percentile where a share of the devices were cut off while they waited. Those count as slower than any that was
+ * served, so the percentile does not move with `maxSlots`, and has no value if it falls among them.
+ */
+function percentileOfAll(served: DelayDistribution, share: number, cutOff: Estimate): Estimate {
+  if (!cutOff.mean) return delayPercentile(served, share);
+  const at = (part: "mean" | "low" | "high"): number | null => {
+    const ofServed = share / (1 - Math.max(0, cutOff[part] ?? 1));
+    return ofServed > 0 && ofServed <= 1 ? delayPercentile(served, ofServed)[part] : null;
+  };
+  const [mean, low, high] = [at("mean"), at("low"), at("high")];
+  if (mean === null) return noEstimate("too many devices still waited when their episodes were cut off");
+  return low === null || high === null ? { mean, low: null, high: null } : { mean, low, high };
+}
 
 /** The part of a row that every kind of scheme has. */
 export function summariseDelays(
@@ -48,11 +70,15 @@ export function summariseDelays(
 ): Required<Pick<Row, "metrics" | "curves" | "notes">> {
   const runs = Math.max(1, prepared.length);
   const distribution = delayDistribution(sums.delays, replications, runs);
+  const { cutOffShare, truncatedShare } = estimates;
   const metrics = Object.fromEntries(
-    PERCENTILES.map((percent) => [`p${percent}DelaySlots`, delayPercentile(distribution, percent / 100)]),
+    PERCENTILES.map((percent) => [
+      `p${percent}DelaySlots`,
+      percentileOfAll(distribution, percent / 100, cutOffShare),
+    ]),
   );
   const episodes = replications * runs;
-  const truncated = Math.round((estimates.truncatedShare.mean ?? 0) * episodes);
+  const truncated = Math.round(truncatedShare.mean! * episodes);
   const [jammed] = sums.jammed;
   const percent = (count: number): string => `${Number(((100 * count) / episodes).toPrecision(3))}%`;
   const notes: string[] = [];
@@ -64,13 +90,14 @@ export function summariseDelays(
   if (truncated > jammed) {
     notes.push(`${percent(truncated - jammed)} of episodes were cut off at maxSlots (${maxSlots}).`);
   }
-  if (truncated > 0) notes.push(TRUNCATED);
+
   const { shares } = distribution;
-  // By slots used, the first being 1.
-  const delayCdf = { x: shares.map((_, k) => k + 1), y: shares };
-  if (shares.length > 0) return { metrics, curves: { delayCdf }, notes };
-  if (sums.arrived[0] === 0)
-    metrics.meanDelaySlots = { mean: null, low: null, high: null, reason: NOBODY_ARRIVED };
-  else notes.push("No device was served, so the mean delay is the summed backlog divided by 1.");
-  return { metrics, curves: {}, notes };
+  if (truncated > 0) {
+    metrics.meanDelaySlots = noEstimate("it would only show when the episodes were cut off");
+  } else if (shares.length === 0 && estimates.arrived.mean) {
+    metrics.meanDelaySlots = noEstimate(NOBODY_SERVED);
+  }
+  const served = 1 - (cutOffShare.mean ?? 0);
+  const delayCdf = { x: shares.map((_, delay) => delay), y: shares.map((share) => served * share) };
+  return { metrics, curves: shares.length > 0 ? { delayCdf } : {}, notes };
 }

@@ -19,9 +19,10 @@ export async function playEpisodes(
   const meanDelaySlots = new Float64Array(count);
   const unservedShare = new Float64Array(count);
   const truncatedShare = new Float64Array(count);
+  const cutOffShare = new Float64Array(count);
+  const arrived = new Float64Array(count);
   let played = 0;
   let longest = 0;
-  let arrived = 0;
   let jammed = 0;
 
   function playAWhile(): void {
@@ -29,16 +30,17 @@ export async function playEpisodes(
       work += episode.waiting + SLOT_ATTEMPTS;
       episode.step(controller());
       if (!episode.done) continue;
-      meanDelaySlots[played] = episode.meanDelaySlots;
+      arrived[played] = episode.arrived;
+      meanDelaySlots[played] = episode.arrived > 0 ? episode.meanDelaySlots : NaN;
       unservedShare[played] = episode.waiting / episode.arrived;
       truncatedShare[played] = Number(episode.truncated);
+      cutOffShare[played] = episode.cutOff / (episode.arrived - episode.waiting + episode.cutOff);
       if (episode.slot > longest) {
         engine.view(Float64Array, delaySums, 3 * episode.slot).fill(0, 3 * longest);
         longest = episode.slot;
       }
       engine.wasm.tallyDelays(delaySums, episode.address);
       jammed += Number(episode.jammed);
-      arrived += episode.arrived;
       if (++played === count) return;
       episode.reset(first + played);
     }
@@ -50,10 +52,16 @@ export async function playEpisodes(
     await tick(played / count);
   }
   return {
-    values: { meanDelaySlots, unservedShare, truncatedShare },
+    values: {
+      meanDelaySlots,
+      unservedShare,
+      truncatedShare,
+      cutOffShare,
+      arrived,
+      episodes: new Float64Array(count).fill(1),
+    },
     sums: {
       delays: engine.view(Float64Array, delaySums, 3 * longest).slice(),
-      arrived: [arrived],
       jammed: [jammed],
     },
   };

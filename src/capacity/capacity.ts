@@ -20,7 +20,7 @@ export interface CapacityOptions extends RunOptions {
   max?: number;
   /** Find the smallest value that qualifies, not the largest. */
   smallest?: boolean;
-  /** The most replications at one value. By default, 8 times the scenario's. */
+  /** The most replications at one value. By default, 8 times the scenario's, and more where a rare share needs them. */
   maxReplications?: number;
 }
 
@@ -52,6 +52,8 @@ export interface CapacityResult {
 /** With fewer, intervals are too wide to accept anything. */
 const LEAST_REPLICATIONS = 4;
 const MOST_REPLICATIONS_RATIO = 8;
+/** The most work at one value, by the model's own estimate, to show a claim about a rare event. */
+const RARE_EVENT_MS = 20_000;
 /** For progress: the runs that one search takes beyond its scan. */
 const BISECTION_RUNS = 20;
 
@@ -91,7 +93,11 @@ function notesOn(
     ? [min, "--min", "lower", "larger"]
     : [max, "--max", "higher", "smaller"];
   const notes: string[] = [];
-  if (status === "none") notes.push(`No value tried from ${min} to ${max} meets the requirements.`);
+  if (status === "none") {
+    notes.push(
+      `No value tried from ${min} to ${max} ${unsure ? "could be shown to meet" : "meets"} the requirements.`,
+    );
+  }
   if (status === "all") notes.push(`Every value tried from ${min} to ${max} meets the requirements.`);
   if (status !== "none" && trial.value === end && end !== (smallest ? allowed.min : allowed.max)) {
     notes.push(`The answer is the end of the range, not a limit found; ${option} searches ${further}.`);
@@ -106,11 +112,22 @@ function notesOn(
   return [...notes, ...(trial.row.notes ?? [])];
 }
 
-function replicationsOf(own: number, most: number | undefined): Question["replications"] {
+function replicationsOf(
+  own: number,
+  most: number | undefined,
+  scenarioAt: (value: number) => Tree,
+): Question["replications"] {
   const usual = Math.max(LEAST_REPLICATIONS, own);
-  if (most === undefined)
-    return { usual, most: Math.min(LIMITS.replications, MOST_REPLICATIONS_RATIO * usual) };
-  if (Number.isInteger(most) && most >= usual && most <= LIMITS.replications) return { usual, most };
+  function affordable(value: number): number {
+    const [{ replicationMs }] = new Study(scenarioAt(value)).survey().work;
+    return Math.min(LIMITS.replications, Math.floor(RARE_EVENT_MS / replicationMs));
+  }
+  if (most === undefined) {
+    return { usual, most: Math.min(LIMITS.replications, MOST_REPLICATIONS_RATIO * usual), affordable };
+  }
+  if (Number.isInteger(most) && most >= usual && most <= LIMITS.replications) {
+    return { usual, most, affordable: () => most };
+  }
   throw new InputError(
     `--max-replications is ${quote(most)}, but must be a whole number from ${usual} to ${LIMITS.replications}`,
   );
@@ -155,7 +172,14 @@ export async function capacity(scenario: unknown, options: CapacityOptions): Pro
     const rounds = scanValues(range).length + BISECTION_RUNS;
     const answers = await searchTogether(
       searched,
-      { requirements, range, smallest, replications: replicationsOf(replications, maxReplications) },
+      (label) => ({
+        requirements,
+        range,
+        smallest,
+        replications: replicationsOf(replications, maxReplications, (value) =>
+          withKey(only([label]), vary, value),
+        ),
+      }),
       (probe, some) => rowsAt(only(some), vary, probe, runOptions),
       (round) =>
         onProgress?.({ share: (index + Math.min(0.99, round / rounds)) / study.points, remainingS: null }),

@@ -6,6 +6,8 @@ export interface Requirement {
   metric: string;
   relation: ">=" | ">" | "<=" | "<";
   bound: number;
+  /** For a share of trials: how far the bound is from 0 or 1, whichever is nearer. At 99.99% it is 0.0001. */
+  allowance?: number;
 }
 
 const FORM = /^([a-z]\w*) ?(>=|<=|>|<|≥|≤) ?([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?) ?(%?)$/i;
@@ -31,7 +33,15 @@ export function parseRequirement(text: string, { metrics }: Pick<Model, "metrics
     const range = max === Infinity ? `finite and at least ${min}` : `from ${min} to ${max}`;
     throw fault(`${metric} is ${range}${isShare ? "; write 0.99 or 99%" : ""}`);
   }
-  return { metric, relation: sign.replace("≥", ">=").replace("≤", "<=") as Requirement["relation"], bound };
+  const relation = sign.replace("≥", ">=").replace("≤", "<=") as Requirement["relation"];
+  if (metrics[metric].trials === undefined) return { metric, relation, bound };
+  if (bound === (relation.startsWith(">") ? 1 : 0)) {
+    throw fault(
+      `${100 * bound}% can never be shown, because no number of replications rules out a rarer event. ` +
+        `Ask for a bound such as ${bound ? "99.99%" : "0.01%"}`,
+    );
+  }
+  return { metric, relation, bound, allowance: Math.min(bound, 1 - bound) };
 }
 
 export function parseRequirements(texts: readonly string[], model: Pick<Model, "metrics">): Requirement[] {
@@ -72,6 +82,19 @@ export function judge(
     return [low, high].some((end) => holds(requirement, mean + doubt * (end - mean))) ? "close" : "fails";
   });
   return (["fails", "undefined", "close"] as const).find((verdict) => verdicts.includes(verdict)) ?? "meets";
+}
+
+/**
+ * The widest undecided interval of a share, over its bound's allowance. Above 1, the row has too few trials to show
+ * the claim whatever they gave; below, it is undecided because the share lies near the bound.
+ */
+export function coarseness(requirements: readonly Requirement[], row: Pick<Row, "metrics">): number {
+  const ratios = requirements.map((requirement) => {
+    if (!requirement.allowance || judge([requirement], row) !== "close") return 0;
+    const { low, high } = row.metrics[requirement.metric];
+    return low === null ? 0 : (high! - low) / requirement.allowance;
+  });
+  return Math.max(...ratios);
 }
 
 /** How far a row's means are from meeting the requirements, each against the size of its bound. */

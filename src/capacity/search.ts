@@ -1,7 +1,7 @@
 // The search for one scheme. It runs nothing itself: it asks for rows, so that schemes can share runs.
 import type { Row } from "../model/model.ts";
 import { type Range, between, scanValues } from "./range.ts";
-import { type Requirement, type Verdict, judge, shortfall } from "./require.ts";
+import { type Requirement, type Verdict, coarseness, judge, shortfall } from "./require.ts";
 
 export interface Probe {
   value: number;
@@ -17,8 +17,14 @@ export interface Question {
   requirements: Requirement[];
   range: Range;
   smallest: boolean;
-  /** No value is accepted on fewer replications than `usual`. */
-  replications: { usual: number; most: number };
+  replications: {
+    /** No value is accepted on fewer. */
+    usual: number;
+    /** A value that is near a bound gets up to this many. */
+    most: number;
+    /** A claim about a rare event gets as many as it needs, if they are within this. */
+    affordable: (value: number) => number;
+  };
 }
 
 export interface Answer {
@@ -39,26 +45,47 @@ const GLANCE_DOUBT = 2;
 const GROWTH = 8;
 /** A value that would fail with half its interval needs fewer to be sure of. */
 const GROWTH_TO_REJECT = 3;
+/** A rare share is undecided for good once its interval is this much of what the bound allows. */
+const FINE_ENOUGH = 0.5;
 /** Most values of the scan fail by far, and cost the most. This many replications show that, by this many intervals. */
 const PEEK = 2;
 const PEEK_DOUBT = 4;
 
-/** Adds replications, up to `most`, until the intervals are clear of the bounds. */
-function* examine(
-  value: number,
-  { requirements, replications: { usual } }: Question,
-  most: number,
-): Search<Trial> {
-  let replications = Math.min(usual, Math.max(LEAST_GLANCE, Math.ceil(GLANCE_SHARE * usual)));
-  while (true) {
+/** The replications to try after a row that was too close to call: more than it had, or else no more are worth it. */
+function moreReplications({ value, replications, row }: Trial, question: Question): number {
+  const { usual, most, affordable } = question.replications;
+  if (replications < usual) return usual;
+  const growth = judge(question.requirements, row, 0.5) === "fails" ? GROWTH_TO_REJECT : GROWTH;
+  if (replications < most) return Math.min(most, growth * replications);
+  // At best, with no event seen, the interval narrows in proportion to the replications.
+  const coarse = coarseness(question.requirements, row);
+  if (coarse <= FINE_ENOUGH || coarse * replications > affordable(value)) return replications;
+  return Math.min(affordable(value), Math.ceil(Math.min(growth, 4 * coarse) * replications));
+}
+
+/** A first look at a value. */
+function* glanceAt(value: number, { requirements, replications: { usual } }: Question): Search<Trial> {
+  const replications = Math.min(usual, Math.max(LEAST_GLANCE, Math.ceil(GLANCE_SHARE * usual)));
+  const row = yield { value, replications };
+  return {
+    value,
+    replications,
+    row,
+    verdict: judge(requirements, row, replications < usual ? GLANCE_DOUBT : 1),
+  };
+}
+
+/** Adds replications until the intervals are clear of the bounds, or no more are worth it. */
+function* examine(value: number, question: Question): Search<Trial> {
+  let trial = yield* glanceAt(value, question);
+  while (trial.verdict !== "fails") {
+    if (trial.verdict !== "close" && trial.replications >= question.replications.usual) break;
+    const replications = moreReplications(trial, question);
+    if (replications <= trial.replications) break;
     const row = yield { value, replications };
-    const glance = replications < usual;
-    const verdict = judge(requirements, row, glance ? GLANCE_DOUBT : 1);
-    const settled = verdict === "fails" || (!glance && verdict !== "close");
-    if (settled || replications >= most) return { value, replications, row, verdict };
-    const growth = judge(requirements, row, 0.5) === "fails" ? GROWTH_TO_REJECT : GROWTH;
-    replications = glance ? usual : Math.min(most, growth * replications);
+    trial = { value, replications, row, verdict: judge(question.requirements, row) };
   }
+  return trial;
 }
 
 /** As `examine`, after a peek that can only reject. Replications that agree exactly say nothing of the spread. */
@@ -68,7 +95,7 @@ function* screen(value: number, question: Question): Search<Trial> {
     ({ metric }) => row.metrics[metric]?.low !== row.metrics[metric]?.high,
   );
   if (judge(spread, row, PEEK_DOUBT) === "fails") return { value, replications: PEEK, row, verdict: "fails" };
-  return yield* examine(value, question, question.replications.most);
+  return yield* examine(value, question);
 }
 
 /** A trial that was cut short, with the usual replications, so that its metrics are fit to print. */
@@ -90,15 +117,16 @@ export function* search(question: Question): Search<Answer> {
   if (!best) {
     const nearer = (a: Trial, b: Trial): Trial =>
       shortfall(requirements, a.row) < shortfall(requirements, b.row) ? a : b;
-    const nearest = rejected.reduce(nearer);
+    const unsure = rejected.find(({ verdict }) => verdict === "close");
+    const nearest = unsure ?? rejected.reduce(nearer);
     const trial = nearest.replications < replications.usual ? yield* inFull(nearest, question) : nearest;
-    return { status: "none", trial, unsure: rejected.find(({ verdict }) => verdict === "close") };
+    return { status: "none", trial, unsure };
   }
 
   let beyond = rejected.at(-1)?.value ?? best.value;
   const firstGap = Math.abs(beyond - best.value);
   for (let value; (value = between(best.value, beyond, range, firstGap)) !== undefined;) {
-    const trial: Trial = yield* examine(value, question, replications.most);
+    const trial: Trial = yield* examine(value, question);
     if (trial.verdict === "meets") best = trial;
     else beyond = rejected[rejected.push(trial) - 1].value;
   }
@@ -106,7 +134,7 @@ export function* search(question: Question): Search<Answer> {
   // Metrics need not be monotone, so a glance at the rest looks for values that clearly fail.
   let hole: Trial | undefined;
   for (const value of values) {
-    const trial = yield* examine(value, question, 0);
+    const trial = yield* glanceAt(value, question);
     if (trial.verdict !== "fails") continue;
     hole = trial;
     break;
@@ -118,12 +146,12 @@ export function* search(question: Question): Search<Answer> {
 /** Runs the searches of several schemes in step. Those that ask for the same thing share one run. */
 export async function searchTogether(
   labels: string[],
-  question: Question,
+  questionFor: (label: string) => Question,
   runAt: (probe: Probe, labels: string[]) => Promise<Row[]>,
   onRound: (round: number) => void,
 ): Promise<Answer[]> {
   const searches = labels.map((label) => {
-    const steps = search(question);
+    const steps = search(questionFor(label));
     return { label, steps, state: steps.next() };
   });
   for (let round = 1; searches.some(({ state }) => !state.done); round++) {

@@ -23,7 +23,7 @@ export function addCapacity(parent: Command): void {
     .option("--smallest", "find the smallest value instead")
     .option(
       "--max-replications <count>",
-      "the most at one value (default: 8 times the scenario's)",
+      "the most at one value (default: 8 times the scenario's, or what a rare share needs)",
       anyNumber,
     )
     .addOption(workersOption())

@@ -63,7 +63,7 @@ function detectionFigure(rows: Row[]): Figure {
   return {
     id: "detection-against-probability",
     title: "Devices detected in one frame",
-    caption: "Eq. 10 leaves out collisions. Bands are 95% intervals.",
+    caption: "Eq. 10 leaves out collisions. Any bands are 95% intervals.",
     x: { label: "Access probability p", log: true },
     y: { label: "Share of active devices detected", domain: [0, 1] },
     layers,

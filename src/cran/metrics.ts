@@ -12,6 +12,7 @@ export const metrics = {
     label: "Detected",
     definition: "Detected devices over active ones, those in outage included",
     range: [0, 1],
+    trials: "active",
     whyUndefined: "no device was active",
     headline: true,
   },
@@ -25,6 +26,7 @@ export const metrics = {
     label: "Outage",
     definition: "The share of arriving devices that have no strong link",
     range: [0, 1],
+    trials: "arrived",
     whyUndefined: "no device arrived",
   },
   meanDelayFrames: {
@@ -50,12 +52,14 @@ export const metrics = {
     label: "Measured links",
     definition: "The share of strong links that a sector reported: the baseline's P_D,min",
     range: [0, 1],
+    trials: "strongLinks",
     whyUndefined: NOBODY,
   },
   maxFalseAlarm: {
     label: "Largest P_F",
     definition: "The share of weak links that the reports leave unknown: the baseline's P_F,max",
     range: [0, 1],
+    trials: "weakLinks",
     whyUndefined: `${NOBODY}, or none has a weak link`,
   },
   missRate: {
@@ -63,6 +67,7 @@ export const metrics = {
     definition:
       "1 − P_D: the share of all strong links of detected devices that is missed at the operating point",
     range: [0, 1],
+    trials: "strongLinks",
     whyUndefined:
       `${NOBODY}, or the operating point is above maxFalseAlarm, so that even a coin may accept every ` +
       "unknown link; lower falseAlarm, or give falseLinksPerDevice",
@@ -80,7 +85,7 @@ export const metrics = {
 /** The ROC is kept at these false-alarm rates: ten a decade from 1e-8 to 1. */
 const falseAlarmGrid = (): number[] => Array.from({ length: 81 }, (_, i) => pow(10, (i - 80) / 10));
 
-/** One scheme's values in one replication. Those that are not metrics feed the row's notes. */
+/** One scheme's values in one replication. Those that are not metrics count trials, or feed the row's notes. */
 export function outcomeOf(
   scenario: CranScenario,
   counts: Counts[],
@@ -107,6 +112,10 @@ export function outcomeOf(
     maxFalseAlarm: roc.mostFalseAlarm,
     missRate,
     auc: roc.auc,
+    active: total("active"),
+    arrived: total("arrived"),
+    strongLinks: roc.positives,
+    weakLinks: roc.negatives,
     weakLinksPerDevice: roc.negatives / detected,
     ruledOutShare: 1 - roc.detection(1),
   };

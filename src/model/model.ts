@@ -18,6 +18,8 @@ export interface Metric {
   definition: string;
   /** The values it can take; intervals are cut to this. [0, 1] marks a share. */
   range: [number, number];
+  /** For a share of trials: the key of `Outcome.values` that counts them. Its interval then allows for rare events. */
+  trials?: string;
   /** Why it has no value, where no replication gave one. */
   whyUndefined?: string;
   /** Shown in the default table. */

@@ -13,6 +13,7 @@ const share = (label: string, definition: string, headline = false): Metric => (
   label,
   definition,
   range: [0, 1],
+  trials: "devices",
   whyUndefined: NO_DEVICES,
   headline,
 });
@@ -34,11 +35,14 @@ const ofConnected = (
 
 export const metrics: Record<string, Metric> = {
   successProbability: share("Success", "The share of all devices that connect", true),
-  collisionProbability: share(
-    "Collision",
-    "Preambles chosen by two or more devices, over all preambles of all occasions up to the last one used",
-    true,
-  ),
+  collisionProbability: {
+    ...share(
+      "Collision",
+      "Preambles chosen by two or more devices, over all preambles of all occasions up to the last one used",
+      true,
+    ),
+    trials: "preambles",
+  },
   meanTransmissions: ofConnected(
     "Transmissions",
     undefined,
@@ -100,6 +104,8 @@ export function valuesOf({ traffic, rach }: RachScenario, replications: Counts[]
       counts;
     const [transmissions, transmissionsOfConnected, collided, occasions] = sending;
     return {
+      devices,
+      preambles: occasions * rach.preambles,
       collisionProbability: collided / (occasions * rach.preambles),
       successProbability: connected / devices,
       meanTransmissions: transmissionsOfConnected / connected,

@@ -11,6 +11,10 @@ export function displayOf(name: string, metric: Metric): { title: string; scale:
   return { title: unit ? `${metric.label} (${unit})` : metric.label, scale: percent ? 100 : 1 };
 }
 
+/** One replication gives none. */
+export const hasIntervals = (rows: Row[]): boolean =>
+  rows.some(({ metrics }) => Object.values(metrics).some(({ low }) => low !== null));
+
 /** Decimals enough for two figures of the uncertainty, or four of the value where there is none. */
 function decimalsFor(value: number, spread: number): number {
   const fourFigures =
@@ -19,7 +23,7 @@ function decimalsFor(value: number, spread: number): number {
   return Math.min(6, Math.max(0, decimals));
 }
 
-/** "6.243 ± 0.015", or "99.8 [99.1, 100.0]" where the interval is lopsided. */
+/** "6.243 ± 0.015", or "99.8 [99.1, 100]" where the interval is lopsided. */
 export function formatEstimate(estimate: Estimate | undefined, scale = 1, signed = false): string {
   if (!estimate || estimate.mean === null) return "n/a";
   const mean = estimate.mean * scale;
@@ -28,12 +32,14 @@ export function formatEstimate(estimate: Estimate | undefined, scale = 1, signed
   );
   const spread = Math.max(below, above) > 1e-9 ? Math.max(below, above) : 0;
   const whole = [mean, below, above].every(Number.isInteger);
-  const show = (value: number): string => value.toFixed(whole ? 0 : decimalsFor(mean, spread));
+  const isEnd = (value: number): boolean => value === 0 || (scale === 100 && value === 100);
+  const show = (value: number): string =>
+    value.toFixed(whole || isEnd(value) ? 0 : decimalsFor(mean, spread));
   const centre = `${signed && mean > 0 ? "+" : ""}${show(mean)}`;
   if (spread === 0) return centre;
   return Math.abs(above - below) < 0.1 * spread
     ? `${centre} ± ${show(spread)}`
-    : `${centre} [${show(mean - below)}, ${show(mean + above)}]`;
+    : `${centre} [${show(estimate.low! * scale)}, ${show(estimate.high! * scale)}]`;
 }
 
 /** Six characters that tell long texts apart (FNV-1a). */

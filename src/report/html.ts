@@ -4,7 +4,7 @@ import { modelNamed } from "../study/models.ts";
 import type { Result } from "../study/run.ts";
 import { formatScenario } from "../study/scenario/template.ts";
 import { drawFigure } from "./draw.ts";
-import { displayOf, formatPoint, formatValue } from "./format.ts";
+import { displayOf, formatPoint, formatValue, hasIntervals } from "./format.ts";
 import { summarise } from "./summary.ts";
 
 const STYLE = `
@@ -76,7 +76,7 @@ export function reportHtml(result: Result, figures: Figure[], document: Document
     element("h1", model.title),
     element(
       "p",
-      `Made by rachlab ${result.version}. Intervals are 95% intervals over replications. A difference is paired: both schemes met the same devices.${cut}`,
+      `Made by rachlab ${result.version}. ${hasIntervals(result.rows) ? "Intervals are 95% intervals over replications" : "One replication gives no intervals"}. A difference is paired: both schemes met the same devices.${cut}`,
     ),
     element("h2", "Results"),
     table("table.numbers", headline.header, headline.body),

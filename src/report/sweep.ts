@@ -1,7 +1,7 @@
 // The figures that every model gets: each headline metric against a swept key.
 import type { Axis, Figure, Layer } from "../model/figure.ts";
 import type { Model, Row } from "../model/model.ts";
-import { displayOf, formatPoint, formatValue } from "./format.ts";
+import { displayOf, formatPoint, formatValue, hasIntervals } from "./format.ts";
 
 /** More lines than there are colours cannot be told apart. */
 const MOST_LINES = 10;
@@ -53,7 +53,14 @@ export function sweepFigures(
     (oneScheme && rest(row)) || [row.scheme, rest(row)].filter(Boolean).join(", ");
   const together = groupBy(rows, fullName).length <= MOST_LINES;
   const panels = groupBy(rows, together ? () => "" : rest);
-  const caption = `Bands are 95% intervals.${panels.length > MOST_PANELS ? ` The first ${MOST_PANELS} of ${panels.length} settings of the other keys are drawn.` : ""}`;
+  const caption = [
+    hasIntervals(rows) ? "Bands are 95% intervals." : "",
+    panels.length > MOST_PANELS
+      ? `The first ${MOST_PANELS} of ${panels.length} settings of the other keys are drawn.`
+      : "",
+  ]
+    .join(" ")
+    .trim();
 
   const drawn = Object.entries(model.metrics).filter(
     ([name, { headline }]) => headline && rows.some((row) => typeof row.metrics[name]?.mean === "number"),

@@ -1,6 +1,6 @@
 import { modelNamed } from "../study/models.ts";
 import type { Result } from "../study/run.ts";
-import { formatValue } from "./format.ts";
+import { formatValue, hasIntervals } from "./format.ts";
 import { summarise } from "./summary.ts";
 
 /** Columns aligned on the left, under a rule. */
@@ -33,7 +33,7 @@ export function formatResult(result: Result): string {
   const title = [
     model.title,
     ...fixed.map((name) => `${name} ${formatValue(scenario[name])}`),
-    "95% intervals",
+    hasIntervals(rows) ? "95% intervals" : "no intervals",
   ].join(", ");
   const used = sharedUsed(result);
   const footer = [

@@ -1,6 +1,6 @@
 // The distribution of delay over all served devices. Devices of one replication are not independent, so its
 // error comes from the spread between replications, as for any ratio of totals.
-import type { Estimate } from "./moments.ts";
+import { type Estimate, noEstimate } from "./moments.ts";
 import { t975 } from "./student.ts";
 
 export const NOBODY_SERVED = "no device was served";
@@ -8,6 +8,8 @@ export const NOBODY_SERVED = "no device was served";
 export interface DelayDistribution {
   /** Entry k is the share served with a delay of at most k. It ends at 1. */
   shares: number[];
+  /** The devices behind the shares. */
+  served: number;
   /** Half the width of each share's 95% interval; undefined with one replication. */
   halfWidths?: number[];
 }
@@ -28,14 +30,18 @@ export function delayDistribution(sums: number[], replications: number, runs: nu
       (t975(replications - 1) * Math.sqrt((residual * runs * replications) / (replications - 1))) / served,
     );
   }
-  return replications < 2 ? { shares } : { shares, halfWidths };
+  return { shares, served: served / runs, ...(replications > 1 && { halfWidths }) };
 }
 
+/** If fewer devices than this are expected beyond a percentile, there is a 2.5% chance or more that none was seen. */
+const LEAST_BEYOND = 3.7;
+
 /** The least delay that covers `share` of the devices. Its interval is where the band of the CDF crosses (Woodruff). */
-export function delayPercentile({ shares, halfWidths }: DelayDistribution, share: number): Estimate {
-  if (shares.length === 0) return { mean: null, low: null, high: null, reason: NOBODY_SERVED };
+export function delayPercentile({ shares, served, halfWidths }: DelayDistribution, share: number): Estimate {
+  if (shares.length === 0) return noEstimate(NOBODY_SERVED);
   // Without the allowance, 1 - 0.9 would fall short of 0.1.
   const crossing = (side: number): number =>
     shares.findIndex((below, k) => below + side * (halfWidths?.[k] ?? 0) >= share - 1e-12);
-  return { mean: crossing(0), low: halfWidths ? crossing(1) : null, high: halfWidths ? crossing(-1) : null };
+  const bounded = halfWidths && served * Math.min(share, 1 - share) >= LEAST_BEYOND;
+  return { mean: crossing(0), low: bounded ? crossing(1) : null, high: bounded ? crossing(-1) : null };
 }

@@ -11,6 +11,8 @@ export interface Estimate {
   reason?: string;
 }
 
+export const noEstimate = (reason: string): Estimate => ({ mean: null, low: null, high: null, reason });
+
 /** The moments of the values that are defined: NaN marks a replication in which a metric has no value. */
 export function momentsOf(values: ArrayLike<number>): Moments {
   let [count, mean, squares] = [0, 0, 0];
@@ -42,7 +44,7 @@ export function halfWidth([count, , squares]: Moments): number {
  * Runs share their sampling error, so the spread between them cannot show it: the two add in quadrature.
  */
 export function estimateOf(runs: readonly Moments[], whyUndefined: string): Estimate {
-  if (runs.some(([count]) => count === 0)) return { mean: null, low: null, high: null, reason: whyUndefined };
+  if (runs.some(([count]) => count === 0)) return noEstimate(whyUndefined);
   const across = runs.length > 1 ? momentsOf(runs.map(([, mean]) => mean)) : runs[0];
   const between = runs.length > 1 ? halfWidth(across) : 0;
   const within = runs.reduce((sum, run) => sum + halfWidth(run), 0) / runs.length;

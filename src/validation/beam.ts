@@ -60,7 +60,8 @@ function curveChecks({ rows }: Result): Check[] {
     compare(
       `Fig. 5: share served within ${slots} slots`,
       "beam paper",
-      delayCdf.y[delayCdf.x.indexOf(slots)],
+      // The paper counts the slots used, which is the delay plus one.
+      delayCdf.y[slots - 1],
       share,
       SHARE_TOLERANCE,
       { reason: READING, reference: SAME_READING_SHARES[i], tolerance: SHARE_TOLERANCE / 2 },

@@ -75,10 +75,12 @@ test("the delay CDF counts each device from its own arrival", async () => {
   environment.reset();
   playOut(environment, 0);
   const { servedSlot, arrivalSlot } = environment.snapshot().devices;
-  const used = [...servedSlot].flatMap((slot, i) => (slot < 0 ? [] : [slot - arrivalSlot[i] + 1]));
+  const delays = [...servedSlot].flatMap((slot, i) => (slot < 0 ? [] : [slot - arrivalSlot[i]]));
   const { x, y } = (await rowsOf({ A1 }, { ...keys, replications: 1 })).A1.curves.delayCdf;
-  assert.is(x.at(-1), Math.max(...used));
-  x.forEach((slots, k) => assertClose(y[k], used.filter((own) => own <= slots).length / used.length, 1e-12));
+  assert.is(x.at(-1), Math.max(...delays));
+  x.forEach((slots, k) =>
+    assertClose(y[k], delays.filter((own) => own <= slots).length / delays.length, 1e-12),
+  );
 });
 
 test("devices are even over the area, and the hot sector has ρ/(1 + ρ) of them", () => {

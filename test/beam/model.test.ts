@@ -9,7 +9,7 @@ import { radioSettings } from "../../src/beam/setting.ts";
 import { withRadio } from "../../src/radio/kept.ts";
 import { equalEdges } from "../../src/radio/layout.ts";
 import { run } from "../../src/study/run.ts";
-import { assertRefused } from "../support/assert.ts";
+import { assertClose, assertRefused } from "../support/assert.ts";
 import { A1, BOTH, delayOf, playOut, rowsOf } from "./support.ts";
 
 const STATIC = { type: "static" };
@@ -99,18 +99,38 @@ test("truncation shows, and what is undefined is null with a reason", async () =
 
   const deaf = (await rowsOf({ A1 }, { replications: 5, maxSlots: 10, receiver: { noiseDbm: 100 } })).A1;
   assert.equal([deaf.metrics.unservedShare.mean, deaf.metrics.p90DelaySlots.mean], [1, null]);
-  assert.match(deaf.notes.at(-1), /No device was served/);
+  assert.is(delayOf(deaf).mean, null);
 
   const once = (await rowsOf({ A1 }, { replications: 1 })).A1;
   assert.equal([delayOf(once).low, once.metrics.p50DelaySlots.low], [null, null]);
 });
 
-test("the mean of truncated episodes is not called a lower bound, since it can exceed the true one", async () => {
-  const keys = { replications: 20, traffic: { arrivalRate: 1000 } };
-  const whole = (await rowsOf({ STATIC }, keys)).STATIC;
-  const cut = (await rowsOf({ STATIC }, { ...keys, maxSlots: 10 })).STATIC;
-  assert.ok(delayOf(cut).low > delayOf(whole).high);
-  assert.match(cut.notes[1], /mean .* can be too low or too high/);
+test("cut-off episodes give no mean or difference, and only percentiles that the cut does not move", async () => {
+  const keys = { replications: 200, stopBacklog: 0, cell: { fixedShadowingDb: 8 } };
+  const [short, long] = [
+    await rowsOf({ STATIC, A1 }, { ...keys, maxSlots: 40 }),
+    await rowsOf({ STATIC, A1 }, { ...keys, maxSlots: 2000 }),
+  ];
+  for (const { A1 } of [short, long]) {
+    assert.match(delayOf(A1).reason, "cut off");
+    assert.is(A1.difference.metrics.meanDelaySlots.mean, null);
+  }
+  // Over the served devices alone, p90 would be several slots less at the earlier cut.
+  assertClose(short.A1.metrics.p90DelaySlots.mean, long.A1.metrics.p90DelaySlots.mean, 1);
+  assert.is(short.A1.metrics.p99DelaySlots.mean, null);
+
+  const deaf = { ...STATIC, receiver: { noiseDbm: 100 } };
+  const { A1: whole } = await rowsOf({ deaf, A1 }, { replications: 5, maxSlots: 300, stopBacklog: 10 });
+  assert.ok(delayOf(whole).mean > 0);
+  assert.match(whole.difference.metrics.meanDelaySlots.reason, "deaf has none");
+});
+
+test("an episode with no arrivals is left out of the mean delay", async () => {
+  const delayAt = async (arrivalRate, replications) =>
+    delayOf((await rowsOf({ STATIC }, { replications, stopBacklog: 0, traffic: { arrivalRate } })).STATIC);
+  // Nine episodes in ten are empty at 0.1. Devices hardly meet at either rate, so the delays are the same.
+  const [rare, few] = [await delayAt(0.1, 50_000), await delayAt(5, 5000)];
+  assertClose(rare.mean, few.mean, 2 * Math.hypot(rare.high - rare.mean, few.high - few.mean));
 });
 
 test("100,000 devices jam the cell, which ends the episode and is said; 10,000 get through", async () => {
@@ -252,7 +272,7 @@ test("any accepted scenario gives finite metrics, a rising CDF and finite figure
         shares,
         shares.toSorted((a, b) => a - b),
       );
-      assert.is(shares.at(-1), 1);
+      assert.ok(metrics.truncatedShare.mean > 0 ? shares.at(-1) <= 1 : shares.at(-1) === 1);
     }
     for (const { layers } of await beam.figures(scenario, rows)) {
       assert.ok(layers.every(({ x, y }) => x.length === y.length && [...x, ...y].every(Number.isFinite)));

@@ -14,7 +14,12 @@ import { assertRefused } from "../support/assert.ts";
 /** Searches a known function, whose interval narrows with the replications, for where it is at least 0. */
 function searchOf(f, range, { smallest = false, noise = 0 } = {}) {
   const requirements = [{ metric: "f", relation: ">=", bound: 0 }];
-  const steps = search({ requirements, range, smallest, replications: { usual: 16, most: 1024 } });
+  const steps = search({
+    requirements,
+    range,
+    smallest,
+    replications: { usual: 16, most: 1024, affordable: () => 1024 },
+  });
   const probes = [];
   for (let state = steps.next(); ;) {
     if (state.done) return { ...state.value, probes };
@@ -254,6 +259,8 @@ test("a question that cannot be answered is refused with the reason", async () =
     [{ require: "successProbability" }, /In a shell, quote it/],
     [{ require: "sucessProbability>=0.9" }, /Did you mean "successProbability"/],
     [{ require: "successProbability>=99" }, /write 0.99 or 99%/],
+    [{ require: "successProbability>=100%" }, /100% can never be shown/],
+    [{ require: "coverageLossShare<=0" }, /0% can never be shown/],
     [{ vary: "traffic.device" }, /Did you mean "devices"/],
     [{ vary: "traffic.shape" }, /not a number/],
     [{ vary: "seed" }, /cannot be varied/],
@@ -264,6 +271,27 @@ test("a question that cannot be answered is refused with the reason", async () =
     [{ maxReplications: 5 }, /--max-replications is 5/],
   ] as const) {
     await assertRefused(() => capacity(oneTry, { ...half, ...change }), message);
+  }
+});
+
+test("a rare failure is not taken for none, and a true 99.99% is found with the trials that it needs", async () => {
+  const question = { vary: "traffic.devices", require: "successProbability>=99.99%" };
+  // One omnidirectional antenna leaves 0.2% of the devices out of coverage, however few they are.
+  const [omni] = (
+    await capacity({ model: "rach", schemes: { omni: { beams: 1 } } }, { ...question, max: 200 })
+  ).rows;
+  assert.equal([omni.status, omni.capacity], ["none", null]);
+
+  const plain = { model: "rach", schemes: { plain: {} } };
+  const [few] = (await capacity(plain, { ...question, max: 20 })).rows;
+  assert.is(few.capacity, 20);
+  // With no failure in n trials, the 97.5% bound on their share is 3.7 / n.
+  assert.ok(20 * few.replications > 3.7e4, `${few.replications} replications`);
+
+  for (const change of [{ maxReplications: 100 }, { require: "successProbability>=0.999999999999" }]) {
+    const [row] = (await capacity(plain, { ...question, max: 20, ...change })).rows;
+    assert.is(row.status, "none");
+    assert.match(row.notes[0], "could be shown");
   }
 });
 

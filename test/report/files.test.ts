@@ -105,7 +105,7 @@ for (const [name, scenario] of Object.entries(small)) {
 
 test("an estimate shows as many figures as its interval supports", () => {
   assert.is(formatEstimate({ mean: 6.24312, low: 6.228, high: 6.2582 }), "6.243 ± 0.015");
-  assert.is(formatEstimate({ mean: 0.998, low: 0.991, high: 1 }, 100), "99.80 [99.10, 100.00]");
+  assert.is(formatEstimate({ mean: 0.998, low: 0.991, high: 1 }, 100), "99.80 [99.10, 100]");
   assert.is(formatEstimate({ mean: 13, low: 12, high: 13 }), "13 [12, 13]");
   assert.is(formatEstimate({ mean: null, low: null, high: null }), "n/a");
 });

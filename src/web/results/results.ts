@@ -1,4 +1,5 @@
 // The table of a result and its downloads.
+import { hasIntervals } from "../../report/format.ts";
 import { summarise } from "../../report/summary.ts";
 import { button, fill, html } from "../dom.ts";
 import { download } from "../files.ts";
@@ -25,8 +26,13 @@ export function createResults(session: Session): HTMLElement {
     download(`${name}-result.json`, `${JSON.stringify(session.finished!.result, null, 2)}\n`);
   const ofResult = [button("CSV", saveCsv), button("JSON", saveJson)];
 
+  const intervals = html("span", { class: "unit" });
+
   function showTable(): void {
     if (!session.finished) return;
+    intervals.textContent = hasIntervals(session.finished.result.rows)
+      ? "with 95% intervals"
+      : "no intervals";
     const metrics = all.checked ? Object.keys(session.model.metrics) : undefined;
     fill(body, tableOf(summarise(session.finished.result.rows, session.model, metrics), "Results"));
   }
@@ -47,7 +53,7 @@ export function createResults(session: Session): HTMLElement {
     html(
       "header",
       {},
-      html("h2", {}, "Results", html("span", { class: "unit" }, "with 95% intervals")),
+      html("h2", {}, "Results", intervals),
       html("label", { class: "toggle" }, all, "All metrics"),
       html(
         "div",
