@@ -37,7 +37,8 @@ const productCases = products.map(([size, rows, depth, columns]): KernelCase<Flo
       js: () => twin.gemm(a, b, shape, twinOut),
       async loadTfjs() {
         const tf = await import("@tensorflow/tfjs-core");
-        await (await import("../../src/learn/tfjs/backend.ts")).useWasmBackend();
+        await (await import("../../src/learn/tfjs/backend.ts")).startWasmBackend();
+        await tf.setBackend("wasm");
         return () => {
           // `tidy` walks whatever it returns, entry by entry, so the values are read outside it.
           const product = tf.tidy(() =>

@@ -4,10 +4,11 @@ import * as tfl from "@tensorflow/tfjs-layers";
 import type { Random } from "../../src/kernels/random.ts";
 import type { Batch, Optimiser } from "../../src/learn/learner.ts";
 import type { Network } from "../../src/learn/network.ts";
-import { useWasmBackend } from "../../src/learn/tfjs/backend.ts";
+import { startWasmBackend } from "../../src/learn/tfjs/backend.ts";
 
 export async function stockLearner(start: Network, { learningRate, adam }: Optimiser) {
-  await useWasmBackend();
+  await startWasmBackend();
+  await tf.setBackend("wasm");
   const artifacts = {
     modelTopology: start.topology,
     weightSpecs: start.specs,

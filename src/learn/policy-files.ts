@@ -2,12 +2,18 @@
 import * as z from "zod";
 import { InputError, quote } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
+import { purposeOf } from "../kernels/random.ts";
 import type { Source } from "../model/keys.ts";
 import { MAX_WEIGHTS } from "./network.ts";
 import { type Policy, faultOf, policyFacts, toBase64, weightBytes, weightSpec } from "./policy.ts";
 
 const MODEL_FILE = "model.json";
 const WEIGHTS_FILE = "weights.bin";
+
+function checksumOf({ inputs, actions, inputScale, valueScale, weights }: Policy): string {
+  const hash = purposeOf(JSON.stringify([inputs, actions, inputScale, valueScale, weights]));
+  return hash.toString(16).padStart(8, "0");
+}
 
 /** The files of a policy, by name. `tf.loadLayersModel` opens them. */
 export function policyFiles(policy: Policy): Record<string, string | Uint8Array> {
@@ -16,7 +22,7 @@ export function policyFiles(policy: Policy): Record<string, string | Uint8Array>
     format: "layers-model",
     generatedBy: `rachlab ${VERSION}`,
     convertedBy: null,
-    userDefinedMetadata: { rachlab: facts },
+    userDefinedMetadata: { rachlab: { ...facts, checksum: checksumOf(policy) } },
     modelTopology: topology,
     weightsManifest: [{ paths: [WEIGHTS_FILE], weights: specs }],
   };
@@ -28,8 +34,10 @@ const fileName = z
   .regex(/^(\.\/)?[^./\\:\p{Cc}][^/\\:\p{Cc}]*$/u, "must name a file beside the model");
 const storedSpec = weightSpec.extend({ quantization: z.never("must be left out").optional() });
 const NOT_OURS = "must say what the actions are, as in a policy that rachlab saved";
+/** Policies of 0.1.0 have no checksum. */
+const storedFacts = z.object({ ...policyFacts.shape, checksum: z.string().optional() }, NOT_OURS);
 const modelFile = z.object({
-  userDefinedMetadata: z.object({ rachlab: z.object(policyFacts.shape, NOT_OURS) }, NOT_OURS),
+  userDefinedMetadata: z.object({ rachlab: storedFacts }, NOT_OURS),
   modelTopology: z.record(z.string(), z.unknown()),
   weightsManifest: z.array(z.object({ paths: z.array(fileName), weights: z.array(storedSpec) })),
 });
@@ -68,15 +76,19 @@ export async function readPolicy(source: Pick<Source, "name" | "child">): Promis
     if (size > 4 * MAX_WEIGHTS)
       throw new InputError(`${name}: has more than the limit of ${MAX_WEIGHTS} weights`);
   }
+  const { checksum, ...facts } = userDefinedMetadata.rachlab;
   const policy = {
-    ...userDefinedMetadata.rachlab,
+    ...facts,
     topology: modelTopology,
     specs: weightsManifest.flatMap(({ weights }) => weights),
     weights: toBase64(new Uint8Array(await new Blob(shards as BlobPart[]).arrayBuffer())),
   };
   const fault = faultOf(policy);
   if (fault) throw new InputError(`${name}: ${fault}`);
-  return policy;
+  if (checksum === undefined || checksum === checksumOf(policy)) return policy;
+  throw new InputError(
+    `${name}: the policy is damaged: it does not match its checksum. If you edited it on purpose, delete "checksum" from this file`,
+  );
 }
 
 /** The value of the `policy` key from a policy's files by name, as `run` hands them to `onPolicy`. */

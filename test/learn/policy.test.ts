@@ -31,9 +31,11 @@ const policies = {
   custom: policyOf(await buildNetwork(duelingNetwork, shape, random), facts),
 };
 
+/** Without its checksum, which would hide every other fault. */
 function edited(policy, edit) {
   const files = policyFiles(policy);
   const model = JSON.parse(files["model.json"]);
+  delete model.userDefinedMetadata.rachlab.checksum;
   edit(model, files);
   return { ...files, "model.json": JSON.stringify(model) };
 }
@@ -50,7 +52,8 @@ for (const [kind, policy] of Object.entries(policies)) {
     const model = await tfl.loadLayersModel(tf.io.http("memory:/saved/model.json", { fetchFunc }));
     const ours = await openPredictor(new Engine(), networkOf(policy), shape);
     assertAllClose(model.predict(tf.tensor2d(state, [1, 6])).dataSync(), ours.actionValues(state), 1e-6);
-    assert.equal(model.getUserDefinedMetadata().rachlab, { format: 1, ...facts });
+    const { checksum: _checksum, ...stated } = model.getUserDefinedMetadata().rachlab;
+    assert.equal(stated, { format: 1, ...facts });
   });
 
   test(`a damaged ${kind} policy gives an action or an InputError, and leaks nothing`, async () => {
@@ -124,6 +127,19 @@ test("each fault of a saved policy is named", async () => {
   for (const [edit, message] of faults)
     await assertRefused(() => read(edited(policies.dense, edit)), message);
   await assertRefused(() => read({ "model.json": "{" }), /is not JSON/);
+});
+
+test("a change to any weight, action or scale fails the checksum, and a policy without one loads", async () => {
+  const files = policyFiles(policies.dense);
+  for (let at = 0; at < files["weights.bin"].length; at += 4) {
+    const weights = files["weights.bin"].with(at, files["weights.bin"][at] ^ 1);
+    await assertRefused(() => read({ ...files, "weights.bin": weights }), /does not match its checksum/);
+  }
+  for (const number of ["270", "300", "0.003"]) {
+    const model = files["model.json"].replace(` ${number}`, ` ${number}1`);
+    await assertRefused(() => read({ ...files, "model.json": model }), /does not match its checksum/);
+  }
+  assert.equal(await read(edited(policies.dense, () => {})), policies.dense);
 });
 
 test("a graph on which tfjs would wait for ever is refused", async () => {

@@ -1,5 +1,4 @@
 // Everything in this folder but location.ts imports tfjs, so it must be reached through `await import()`.
-import { setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import type { Random } from "../../kernels/random.ts";
 import { wasmLocation } from "./location.ts";
@@ -9,9 +8,43 @@ let starting: Promise<void> | undefined;
 
 const isStarted = (): boolean => "wasm" in tf.engine().registry;
 
+/**
+ * tfjs has one active backend, which a host program shares with us. This puts it back after `work`.
+ * `setBackend` could not: it cannot return to "none chosen yet", and it sets up every kernel again.
+ */
+function keepingBackend<T>(work: () => T): T {
+  const { backendName, backendInstance, profiler } = tf.engine() as unknown as Record<string, unknown>;
+  try {
+    return work();
+  } finally {
+    Object.assign(tf.engine(), { backendName, backendInstance, profiler });
+  }
+}
+
+/** Under Node the backend adds handlers that rethrow, which would override the host program's own. */
+async function keepingHandlers<T>(work: () => T | Promise<T>): Promise<T> {
+  const host = globalThis.process as NodeJS.EventEmitter | undefined;
+  const before = EVENTS.map((event) => host?.listeners?.(event) ?? []);
+  try {
+    return await work();
+  } finally {
+    EVENTS.forEach((event, i) => {
+      const added = host?.listeners?.(event).filter((listener) => !before[i].includes(listener));
+      added?.forEach((listener) => host!.off(event, listener as () => void));
+    });
+  }
+}
+
 async function start(): Promise<void> {
+  const { registryFactory } = tf.engine();
+  const hostImportedIt = "wasm" in registryFactory;
+  const { setWasmPaths } = await import("@tensorflow/tfjs-backend-wasm");
+  const entry = registryFactory.wasm;
+  // Otherwise it would outrank the CPU backend of a host that has yet to choose.
+  if (!hostImportedIt) entry.priority = 0;
+
   const { url } = wasmLocation;
-  if (url !== undefined && !isStarted()) {
+  if (url !== undefined) {
     tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
     // tfjs wants all three names, though only the SIMD binary can be picked here.
     setWasmPaths({
@@ -20,23 +53,27 @@ async function start(): Promise<void> {
       "tfjs-backend-wasm-threaded-simd.wasm": url,
     });
   }
-  // Under Node the backend adds handlers that rethrow, which would override the host program's own.
-  const host = globalThis.process as NodeJS.EventEmitter | undefined;
-  const before = EVENTS.map((event) => host?.listeners?.(event) ?? []);
-  const started = await tf.setBackend("wasm");
-  EVENTS.forEach((event, i) => {
-    const added = host?.listeners?.(event).filter((listener) => !before[i].includes(listener));
-    added?.forEach((listener) => host!.off(event, listener as () => void));
+  // Started apart from the engine, which refuses all the host's work while it waits for a backend.
+  const backend = await keepingHandlers(entry.factory).catch((cause: unknown) => {
+    const message = "The wasm backend of tfjs did not start. In a browser, call setTfjsWasmUrl first.";
+    throw new Error(message, { cause });
   });
-  if (!started) {
-    throw new Error("The wasm backend of tfjs did not start. In a browser, call setTfjsWasmUrl first.");
-  }
+  entry.factory = () => backend;
+  // This sets up its kernels, at once.
+  await keepingBackend(() => tf.setBackend("wasm"));
 }
 
-/** Makes wasm the active backend of tfjs. Callers that overlap share one start. */
-export async function useWasmBackend(): Promise<void> {
-  if (tf.getBackend() === "wasm" && isStarted() && !starting) return;
-  await (starting ??= start().finally(() => (starting = undefined)));
+/** Starts the wasm backend without making it the active one. Callers that overlap share one start. */
+export async function startWasmBackend(): Promise<void> {
+  if (!isStarted()) await (starting ??= start().finally(() => (starting = undefined)));
+}
+
+/** `tf.tidy` on the wasm backend. All our operations run inside it. */
+export function onWasm<T extends tf.TensorContainer>(work: () => T): T {
+  return keepingBackend(() => {
+    Object.assign(tf.engine(), { backendName: "wasm", backendInstance: tf.engine().registry.wasm });
+    return tf.tidy(work);
+  });
 }
 
 /** tfjs seeds initialisers and dropout from `Math.random`. During `work`, that is our stream. */

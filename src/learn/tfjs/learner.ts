@@ -3,7 +3,7 @@ import type { Random } from "../../kernels/random.ts";
 import type { Engine } from "../../wasm/engine.ts";
 import { type Batch, type Learner, type Optimiser, type Shape, argmax } from "../learner.ts";
 import type { Network } from "../network.ts";
-import { withFastProducts, withRandom } from "./backend.ts";
+import { onWasm, withFastProducts, withRandom } from "./backend.ts";
 import { disposeModel, flatten, modelPredictor, openModel, predict, refusal, weightsOf } from "./models.ts";
 
 /**
@@ -22,7 +22,7 @@ export async function tfjsLearner(
   const trained = online.trainableWeights;
   const variables = trained.map((weight) => weight.read() as tf.Variable);
   const count = variables.reduce((sum, { size }) => sum + size, 0);
-  const regularised = tf.tidy(() => online.calculateLosses().length) > 0;
+  const regularised = onWasm(() => online.calculateLosses().length) > 0;
 
   const { wasm } = engine;
   const optimiser = wasm.createAdam(count, learningRate, adam.beta1, adam.beta2, adam.epsilon);
@@ -73,7 +73,7 @@ export async function tfjsLearner(
     ...modelPredictor(online),
     update(batch) {
       try {
-        return withRandom(random, () => withFastProducts(() => tf.tidy(() => update(batch))));
+        return withRandom(random, () => withFastProducts(() => onWasm(() => update(batch))));
       } catch (error) {
         // tfjs frees what it saved for the backward pass only when that pass succeeds.
         tf.engine().state.activeTape?.forEach(({ saved }) => tf.dispose(saved));
@@ -81,7 +81,7 @@ export async function tfjsLearner(
       }
     },
     copyToTarget: () =>
-      tf.tidy(() => online.weights.forEach((weight, i) => target.weights[i].write(weight.read()))),
+      onWasm(() => online.weights.forEach((weight, i) => target.weights[i].write(weight.read()))),
     snapshot: () => ({ topology: start.topology, ...weightsOf(online) }),
     dispose: () => [online, target].forEach(disposeModel),
   };

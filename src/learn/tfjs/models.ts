@@ -5,7 +5,7 @@ import { InputError, quote } from "../../base/errors.ts";
 import type { Random } from "../../kernels/random.ts";
 import type { Predictor, Shape } from "../learner.ts";
 import { type Network, type WeightSpec, countWeights } from "../network.ts";
-import { useWasmBackend, withRandom } from "./backend.ts";
+import { onWasm, startWasmBackend, withRandom } from "./backend.ts";
 
 /** A user's own network: a new model from `inputs` numbers to one value for each of `actions`. */
 export type BuildNetwork = (
@@ -24,16 +24,16 @@ async function makeModel(
   make: () => unknown,
   use: (model: tfl.LayersModel) => void,
 ): Promise<tfl.LayersModel> {
-  await useWasmBackend();
+  await startWasmBackend();
   const variables = (): tf.Variable[] => Object.values(tf.engine().registeredVariables);
   const known = new Set(variables());
   let pending!: Promise<unknown>;
-  tf.tidy(() => void (pending = new Promise((resolve) => resolve(make()))));
+  onWasm(() => void (pending = new Promise((resolve) => resolve(make()))));
   const made = variables().filter((variable) => !known.has(variable));
   try {
     const model = await pending;
     if (!(model instanceof tfl.LayersModel)) throw new Error(`expected a LayersModel, found ${typeof model}`);
-    tf.tidy(() => use(model));
+    onWasm(() => use(model));
     return model;
   } catch (error) {
     tf.dispose(made);
@@ -115,7 +115,7 @@ export function openModel({ topology, specs, weights }: Network, shape: Shape): 
 
 /** The model's outputs for `rows` states. */
 export function predict(model: tfl.LayersModel, states: Float32Array, rows: number): Float32Array {
-  return tf.tidy(() => {
+  return onWasm(() => {
     const input = tf.tensor2d(states, [rows, states.length / rows]);
     return (model.apply(input, { training: false }) as tf.Tensor).dataSync<"float32">();
   });
