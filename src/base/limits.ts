@@ -3,6 +3,8 @@ export const LIMITS = {
   /** Devices in one episode, frame or burst. */
   devices: 10_000_000,
   sites: 100_000,
+  /** The time over which devices activate: about three years. */
+  periodS: 1e8,
   /** Slots in a beam episode. */
   episodeSlots: 1_000_000,
   /** Pilot slots in a C-RAN frame. */

@@ -38,7 +38,9 @@ function refuseLostList(scenario: Tree, path: string, names: string[]): void {
     lookUp(rootKey(modelNamed(tree.model)), tree, names.slice(0, -1)).value;
   const [before, after] = [holderIn(scenario), holderIn(withKey(scenario, path, 1))];
   if (!isTree(before) || !isTree(after)) return;
-  const lost = Object.keys(before).find((name) => Array.isArray(before[name]) && !Array.isArray(after[name]));
+  const lost = Object.keys(before).find(
+    (name) => typeof before[name] === "object" && typeof after[name] !== "object",
+  );
   if (lost === undefined) return;
   const list = names.with(-1, lost).join(".");
   throw new InputError(`cannot be varied, since a number would replace the list or file in ${list}`, path);

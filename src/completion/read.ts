@@ -1,7 +1,7 @@
 // Turns the text of a table into a matrix of power. Rows are streamed, so their text is never all held as cells.
 import { InputError, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
-import { cutText, tooLarge } from "../tables/decode.ts";
+import { SAVE_AS_UTF8, UNREADABLE, cutText, tooLarge } from "../tables/decode.ts";
 import { readNumber } from "../tables/numbers.ts";
 import { type Table, type TableRow, streamTable } from "../tables/read.ts";
 import { doubtFromName, doubtsFromValues, matchColumns } from "./columns.ts";
@@ -46,6 +46,12 @@ function checkHeader({ name, header }: Table): void {
   throw new InputError(
     `${name}: needs a header row that names the columns, but starts with ${quote(header.join(" "))}`,
   );
+}
+
+/** Every cell is copied to the filled table, where an unreadable character would be lost. */
+function checkReadable(text: string, table: Table): void {
+  const place = text.indexOf(UNREADABLE);
+  if (place >= 0) table.fail({ line: text.slice(0, place).split(/\r\n?|\n/).length }, SAVE_AS_UTF8);
 }
 
 function checkMarkers(
@@ -98,6 +104,7 @@ export async function readPowerTable(text: string, reading: TableReading): Promi
   const batches = batchesOf(text, name);
   const { table, rows: firstRows } = (await batches.next()).value as { table: Table; rows: TableRow[] };
   checkHeader(table);
+  checkReadable(text, table);
 
   const { columns: matched, named } = matchColumns(table, patterns);
   const doubts: PowerTable["doubts"] = {};

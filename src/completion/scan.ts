@@ -1,12 +1,11 @@
 import { readNumber } from "../tables/numbers.ts";
 import type { Table, TableRow } from "../tables/read.ts";
+import { isGap } from "../tables/table.ts";
 import { Profile } from "./columns.ts";
 import { MOST_DB, checkShape } from "./limits.ts";
 import type { PowerMatrix } from "./matrix.ts";
 
 export type ScannedMatrix = PowerMatrix & { values: Float64Array };
-
-const GAP_WORDS = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"];
 
 /** Reads the columns that may be power, whichever of them turn out to be. */
 export class Scan {
@@ -24,7 +23,7 @@ export class Scan {
     missing: (string | number)[],
   ) {
     this.profiles = columns.map(() => new Profile());
-    this.gapWords = new Set([...GAP_WORDS, ...missing.map((marker) => String(marker).trim().toLowerCase())]);
+    this.gapWords = new Set(missing.map((marker) => String(marker).trim().toLowerCase()));
     this.gapNumbers = new Set(
       missing.map((marker) => readNumber(String(marker), ".")).filter(Number.isFinite),
     );
@@ -42,7 +41,7 @@ export class Scan {
         if (this.gapNumbers.has(value)) continue;
         if (Number.isNaN(value)) {
           const text = table.text(row, columns[j]).toLowerCase();
-          if (this.gapWords.has(text)) continue;
+          if (isGap(text) || this.gapWords.has(text)) continue;
           profiles[j].addText(text);
         } else profiles[j].addNumber(value);
         if (!(Math.abs(value) <= MOST_DB)) this.faults[j] ??= row;

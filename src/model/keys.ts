@@ -10,12 +10,18 @@ export interface Source {
   child(name: string): Promise<Uint8Array>;
 }
 
+/** Where a file key stands: its path, and the keys given beside it, which may say how to read the file. */
+export interface Place {
+  path: string;
+  siblings: Record<string, unknown>;
+}
+
 export interface KeyInfo {
   unit?: string;
   /** Sibling keys that this optional key stands in for. Giving both is an error; only the one in force is saved. */
   replaces?: string[];
   /** Makes this a file key: where the user gives text, it names a file, and this turns the file into the key's value. */
-  read?: (source: Source) => Promise<unknown>;
+  read?: (source: Source, place: Place) => Promise<unknown>;
   /** The key names a JavaScript module, or holds the function that it would export. */
   module?: true;
 }

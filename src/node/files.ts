@@ -41,7 +41,7 @@ async function* streamBytes(path: string): AsyncGenerator<Uint8Array> {
 
 /** A file's text in pieces, decompressed if its name ends in .gz. */
 export function streamText(path: string): AsyncGenerator<string> {
-  return decodeText(streamBytes(path), path);
+  return decodeText(streamBytes(path));
 }
 
 /** Measures a gzip file by unpacking it and keeping nothing, since the size that it states may be untrue. */

@@ -7,7 +7,7 @@ import { notesOn } from "./notes.ts";
 import { type RachScenario, checkScenario, scenarioSchema } from "./scenario.ts";
 import { simulateScheme } from "./simulate.ts";
 import { timelineCurves } from "./timeline.ts";
-import { deviceCount, periodS } from "./traffic.ts";
+import { deviceCount, periodS, usedByTraffic } from "./traffic.ts";
 
 /** For one scheme, so that adding another changes neither the blocks nor the last digits of other rows. */
 const BLOCK_MS = 25;
@@ -48,8 +48,7 @@ export const rach: Model<RachScenario> = {
     return {
       metrics,
       used: {
-        ...(traffic.file && { "traffic.devices": deviceCount(traffic) }),
-        "traffic.periodS": periodS(traffic),
+        ...usedByTraffic(traffic, "traffic"),
         ...("load" in scheme.barring && { "barring.load": loadOf(scenario, scheme) }),
       },
       curves: { ...curves, ...timelineCurves(scenario, totals.sums) },

@@ -1,5 +1,6 @@
 import type { Estimate } from "../stats/moments.ts";
 import { type RachScenario, type Scheme, scenarioSchema } from "./scenario.ts";
+import { notesOnTraffic } from "./traffic.ts";
 
 let defaults: RachScenario | undefined;
 
@@ -25,9 +26,7 @@ export function notesOn(
       "A scheme without beams has no radio, so the cell, receiver and sector keys do not affect it. Give it beams: 1 for one omnidirectional antenna.",
     );
   }
-  if (traffic.shape === "burst" && traffic.periodS !== "auto" && traffic.periodS > 0) {
-    notes.push("In a burst all devices activate at once, so traffic.periodS has no effect.");
-  }
+  notes.push(...notesOnTraffic(traffic, "traffic"));
   if (estimates.waitingShare.mean) {
     notes.push(
       `Some devices were still waiting ${cutoffS} s after the last activation (cutoffS). They count as not connected; waitingShare gives their share.`,

@@ -1,10 +1,8 @@
 import * as z from "zod";
 import { InputError } from "../base/errors.ts";
-import { LIMITS } from "../base/limits.ts";
-import { auto, flag, group, key, real, replicationsKey, schemesKey, seedKey, whole } from "../model/keys.ts";
+import { flag, group, key, real, replicationsKey, schemesKey, seedKey, whole } from "../model/keys.ts";
 import {
   MAX_PREAMBLES,
-  MAX_SECTORS,
   checkLink,
   linkKeys,
   plannerKeys,
@@ -13,42 +11,10 @@ import {
 } from "../radio/keys.ts";
 import { MAX_BEAMS, edgesType } from "../radio/layout.ts";
 import { barringKey } from "./barring.ts";
-import { MAX_PERIOD_S, periodS } from "./traffic.ts";
+import { checkTraffic, periodS, trafficKey } from "./traffic.ts";
 
 /** A custom rule is called at every occasion, however empty. */
 const MAX_RULE_CALLS = 1e9;
-
-const traffic = group(
-  {
-    devices: whole(30_000, [0, LIMITS.devices], "Devices, each of which activates once", "devices"),
-    shape: key(
-      z.enum(["beta", "uniform", "burst"]).default("beta"),
-      "How activations spread over the period",
-    ),
-    periodS: auto(
-      z.number().min(0).max(MAX_PERIOD_S),
-      "The period; auto is 10 for beta and 60 for uniform",
-      "s",
-    ),
-    alpha: real(3, [1, 100], "First parameter of the Beta shape"),
-    beta: real(4, [1, 100], "Second parameter of the Beta shape"),
-    file: key(
-      z.array(z.number()).max(LIMITS.devices).optional(),
-      "A CSV file of activation times, in seconds or as ISO timestamps",
-      {
-        unit: "s",
-        replaces: ["devices", "shape", "periodS", "alpha", "beta"],
-        read: async (source) =>
-          (await import("./arrivals-file.ts")).readArrivals(await source.text(), source.name),
-      },
-    ),
-    sectorShares: key(
-      z.array(z.number().min(0).max(1e9)).min(1).max(MAX_SECTORS).default([1, 1, 1, 1, 1, 1]),
-      "Relative numbers of devices in equal sectors, sector 0 centred on 0 degrees",
-    ),
-  },
-  "Who activates, when and where",
-);
 
 const procedure = group(
   {
@@ -99,7 +65,7 @@ export const scenarioSchema = z.strictObject({
   model: key(z.literal("rach"), "The LTE random-access procedure of 3GPP TR 37.868, in milliseconds"),
   seed: seedKey,
   replications: replicationsKey(20, "Independent activations of all devices"),
-  traffic,
+  traffic: trafficKey,
   rach: procedure,
   cell: group(
     linkKeys({ radiusKm: 2, shadowingDb: 0, fixedShadowingDb: 8 }),
@@ -127,19 +93,12 @@ export const scenarioSchema = z.strictObject({
 
 export type RachScenario = z.output<typeof scenarioSchema>;
 export type Scheme = z.output<typeof scheme>;
-export type Traffic = z.output<typeof traffic>;
 export type Procedure = z.output<typeof procedure>;
 
 export function checkScenario({ traffic, rach, cell, schemes }: RachScenario): void {
-  if (traffic.sectorShares.every((share) => share === 0)) {
-    throw new InputError("are all 0, but at least one must be above 0", "traffic.sectorShares");
-  }
-  const period = periodS(traffic);
-  if (period > MAX_PERIOD_S) {
-    throw new InputError(`spans ${period} s, but may span at most ${MAX_PERIOD_S}`, "traffic.file");
-  }
+  checkTraffic(traffic, "traffic");
   checkLink(cell);
-  const occasions = Math.ceil((1000 * period) / rach.occasionMs);
+  const occasions = Math.ceil((1000 * periodS(traffic)) / rach.occasionMs);
   for (const [label, { barring }] of Object.entries(schemes)) {
     if (barring.type !== "custom" || occasions <= MAX_RULE_CALLS) continue;
     const message = `would be called at ${occasions} occasions in each replication, but at most ${MAX_RULE_CALLS} are allowed`;

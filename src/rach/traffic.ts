@@ -1,41 +1,164 @@
+// Who activates and when: the `traffic` keys, and what the model needs to know of them.
+// `path` is where the keys stand in the scenario, for messages and for the names of derived values.
+import * as z from "zod";
+import { InputError, quote } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import { createRandom } from "../kernels/random.ts";
+import { auto, group, key, real, whole } from "../model/keys.ts";
+import { MAX_SECTORS } from "../radio/keys.ts";
 import type { Engine } from "../wasm/engine.ts";
-import type { Traffic } from "./scenario.ts";
+import { type ArrivalLog, READING_KEYS, arrivalLog, fileKeys } from "./arrivals/keys.ts";
 
-/** About three years. */
-export const MAX_PERIOD_S = 1e8;
+export const trafficKey = group(
+  {
+    devices: whole(30_000, [0, LIMITS.devices], "Devices, each of which activates once", "devices"),
+    shape: key(
+      z.enum(["beta", "uniform", "burst"]).default("beta"),
+      "How activations spread over the period",
+    ),
+    periodS: auto(
+      z.number().min(0).max(LIMITS.periodS),
+      "The period; auto is 10 for beta and 60 for uniform",
+      "s",
+    ),
+    alpha: real(3, [1, 100], "First parameter of the Beta shape"),
+    beta: real(4, [1, 100], "Second parameter of the Beta shape"),
+    file: key(
+      z.union([z.array(z.number()).max(LIMITS.devices), arrivalLog]).optional(),
+      "A CSV file of activation times, or a list of them",
+      {
+        unit: "s",
+        replaces: ["devices", "shape", "periodS", "alpha", "beta"],
+        read: async (source, place) =>
+          (await import("./arrivals/read.ts")).readArrivals(await source.text(), source.name, place),
+      },
+    ),
+    ...fileKeys,
+    sectorShares: key(
+      z.array(z.number().min(0).max(1e9)).min(1).max(MAX_SECTORS).default([1, 1, 1, 1, 1, 1]),
+      "Relative numbers of devices in equal sectors, sector 0 centred on 0 degrees",
+    ),
+  },
+  "Who activates, when and where",
+);
+
+export type Traffic = z.output<typeof trafficKey>;
 
 /** The periods of the TR's traffic models 2 and 1. */
 const USUAL_PERIOD_S = { beta: 10, uniform: 60 };
 
+type Given = Pick<ArrivalLog, "timesS" | "tickS"> & Partial<ArrivalLog>;
+
+/** The user's own times, if any, with the tick in force. A plain list is taken as exact. */
+function givenTimes({ file, tickS }: Traffic): Given | undefined {
+  const given = Array.isArray(file) ? { timesS: file, tickS: 0 } : file;
+  return given && { ...given, tickS: tickS ?? given.tickS };
+}
+
 export function deviceCount(traffic: Traffic): number {
-  return traffic.file?.length ?? traffic.devices;
+  const given = givenTimes(traffic);
+  return given?.counts?.reduce((sum, count) => sum + count, 0) ?? given?.timesS.length ?? traffic.devices;
 }
 
 /** The time over which devices activate. */
-export function periodS({ file, shape, periodS }: Traffic): number {
-  if (file) {
-    const latest = file.reduce((a, b) => Math.max(a, b), -Infinity);
-    return Math.max(0, latest - file.reduce((a, b) => Math.min(a, b), Infinity));
+export function periodS(traffic: Traffic): number {
+  const given = givenTimes(traffic);
+  if (given) {
+    const latest = given.timesS.reduce((a, b) => Math.max(a, b), -Infinity);
+    return Math.max(0, latest - given.timesS.reduce((a, b) => Math.min(a, b), Infinity)) + given.tickS;
   }
-  if (shape === "burst") return 0;
-  return periodS === "auto" ? USUAL_PERIOD_S[shape] : periodS;
+  if (traffic.shape === "burst") return 0;
+  return traffic.periodS === "auto" ? USUAL_PERIOD_S[traffic.shape] : traffic.periodS;
 }
 
-/** The address of new `Arrivals`. Times from a file count from the earliest. */
+/** Spreading and sorting cost more than a replication, so are done once. */
+const knownTimes = new WeakMap<Traffic, Float64Array>();
+
+/**
+ * The time at which each device activates, in order and from 0 to `periodS`; undefined where times are drawn.
+ * The array is shared, so must not be changed.
+ */
+export function activationTimesS(traffic: Traffic): Float64Array | undefined {
+  const given = givenTimes(traffic);
+  if (!given || knownTimes.has(traffic)) return knownTimes.get(traffic);
+  const { timesS, counts, tickS } = given;
+  const earliest = timesS.reduce((a, b) => Math.min(a, b), Infinity);
+  const times = new Float64Array(deviceCount(traffic));
+  let next = 0;
+  timesS.forEach((time, i) => times.fill(time - earliest, next, (next += counts?.[i] ?? 1)));
+  if (tickS > 0) {
+    // At random, since devices at even steps would collide less than real ones.
+    const random = createRandom({ seed: times.length, stream: "tick" });
+    for (let i = 0; i < times.length; i++) times[i] += tickS * random.uniform();
+  }
+  knownTimes.set(traffic, times.sort());
+  return times;
+}
+
+export function checkTraffic(traffic: Traffic, path: string): void {
+  if (traffic.sectorShares.every((share) => share === 0)) {
+    throw new InputError("are all 0, but at least one must be above 0", `${path}.sectorShares`);
+  }
+  const [period, devices] = [periodS(traffic), deviceCount(traffic)];
+  if (period > LIMITS.periodS)
+    throw new InputError(`spans ${period} s, but may span at most ${LIMITS.periodS}`, `${path}.file`);
+  if (devices > LIMITS.devices)
+    throw new InputError(`has ${devices} devices, but may have at most ${LIMITS.devices}`, `${path}.file`);
+  const given = givenTimes(traffic);
+  const late = READING_KEYS.find((name) => traffic[name] && traffic[name] !== given?.readWith?.[name]);
+  if (given && late) {
+    const message = `applies while a file is read, but ${path}.file was read without it; give the file again`;
+    throw new InputError(message, `${path}.${late}`);
+  }
+}
+
+/** The derived values, for a row's `used`. */
+export function usedByTraffic(traffic: Traffic, path: string): Record<string, number | string> {
+  const given = givenTimes(traffic);
+  return {
+    ...(given?.column && { [`${path}.timeColumn`]: given.column }),
+    ...(given && { [`${path}.devices`]: deviceCount(traffic) }),
+    [`${path}.periodS`]: periodS(traffic),
+    ...(given?.tickS && { [`${path}.tickS`]: given.tickS }),
+  };
+}
+
+/** What the reader of a row must know about its traffic. */
+export function notesOnTraffic(traffic: Traffic, path: string): string[] {
+  const given = givenTimes(traffic);
+  const notes: string[] = [];
+  if (traffic.shape === "burst" && traffic.periodS !== "auto" && traffic.periodS > 0) {
+    notes.push(`In a burst all devices activate at once, so ${path}.periodS has no effect.`);
+  }
+  if (given?.column) {
+    const span = Number(periodS(traffic).toPrecision(6));
+    const counted = given.countColumn ? `, and ${quote(given.countColumn)} as the devices at each time` : "";
+    notes.push(
+      `${path}.file has ${deviceCount(traffic)} devices over ${span} s: ${quote(given.column)} was read as ${given.form}${counted}.`,
+    );
+  }
+  if (given?.tickS) {
+    notes.push(
+      `The times have a tick of ${given.tickS} s, so each device was spread at random over its tick. To keep them as bursts, set ${path}.tickS to 0.`,
+    );
+  }
+  const idle = [...READING_KEYS, "tickS" as const].find((name) => traffic[name] !== undefined);
+  if (!given && idle) notes.push(`Without ${path}.file, ${path}.${idle} has no effect.`);
+  return notes;
+}
+
+/** The address of new `Arrivals`. */
 export function createArrivals(engine: Engine, traffic: Traffic, occasionMs: number): number {
-  const { file, devices, shape } = traffic;
+  const { devices, shape } = traffic;
+  const file = activationTimesS(traffic);
   if (!file) {
     const [alpha, beta] = shape === "beta" ? [traffic.alpha, traffic.beta] : [1, 1];
     return engine.wasm.createDrawnArrivals(devices, (1000 * periodS(traffic)) / occasionMs, alpha, beta);
   }
   const times = new Float64Array(file.length + 1).fill(Infinity);
-  times.set(file);
-  // Logs mostly come in order, and sorting would cost more than the replication.
-  if (file.some((time, i) => time < times[i - 1])) times.sort();
-  const earliest = times[0];
   for (let i = 0; i < file.length; i++) {
     // Whole microseconds, so that 0.015 s is exactly the third occasion.
-    times[i] = Math.max(1, Math.ceil(Math.round(1e6 * (times[i] - earliest)) / (1000 * occasionMs)));
+    times[i] = Math.max(1, Math.ceil(Math.round(1e6 * file[i]) / (1000 * occasionMs)));
   }
   return engine.wasm.createGivenArrivals(file.length, engine.upload(times));
 }

@@ -1,18 +1,22 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../base/errors.ts";
 
-/** A file's bytes as pieces of text. Anything but UTF-8 is refused, since a guess could change names unseen. */
-export async function* decodeText(bytes: AsyncIterable<Uint8Array>, name: string): AsyncGenerator<string> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const decode = (piece?: Uint8Array): string => {
-    try {
-      return decoder.decode(piece, { stream: piece !== undefined });
-    } catch {
-      throw new InputError(`${name}: is not UTF-8 text; save it as UTF-8 ("CSV UTF-8" in a spreadsheet)`);
-    }
-  };
-  for await (const piece of bytes) yield decode(piece);
-  yield decode();
+/**
+ * A file's bytes as pieces of text, by the Encoding Standard: UTF-16 if it has that byte-order mark, else UTF-8.
+ * Any other byte, such as an accent in Windows-1252, becomes `UNREADABLE`, which is refused only in text that is used.
+ */
+export async function* decodeText(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  let decoder: TextDecoder | undefined;
+  for await (const piece of bytes) {
+    decoder ??= new TextDecoder(getBOMEncoding(piece) ?? "utf-8");
+    yield decoder.decode(piece, { stream: true });
+  }
+  yield decoder?.decode() ?? "";
 }
+
+export const UNREADABLE = "\uFFFD";
+export const SAVE_AS_UTF8 =
+  'holds a character that is not UTF-8; save the file as UTF-8 ("CSV UTF-8" in a spreadsheet)';
 
 const PIECE_LENGTH = 2 ** 16;
 

@@ -7,7 +7,7 @@ import { Table, columnKey } from "./table.ts";
 export interface TableOptions {
   /** The file's name, for messages. */
   name: string;
-  /** Column names by which to know the header. Without them it is the first row that is mostly filled. */
+  /** Column names by which to know the header. Where no row has one, it is the first that is mostly filled. */
   columns?: string[];
   /** Lets a file of one column have no header, and gives the column this name. */
   loneColumn?: string;
@@ -23,6 +23,10 @@ const SAMPLE_ROWS = 200;
 
 export const isFilled = (cell: string): boolean => cell.trim() !== "";
 
+/** A number, date or time of day, which no column is named. */
+const isValue = (cell: string): boolean =>
+  !Number.isNaN(readNumber(cell, ".")) || /\d:\d\d|\d[-/.]\d+[-/.]\d|\d{8}/.test(cell);
+
 interface Guess {
   delimiter: string;
   rows: string[][];
@@ -34,7 +38,9 @@ function guessByNames(rows: string[][], names: string[]): Omit<Guess, "delimiter
   const keys = new Set(names.map(columnKey));
   const matches = rows.map((cells) => cells.filter((cell) => keys.has(columnKey(cell))).length);
   const most = Math.max(0, ...matches);
-  const headerRow = most > 0 ? matches.indexOf(most) : -1;
+  // A line such as "Time, 08:00" may stand above the header.
+  const withoutValues = rows.findIndex((cells, i) => matches[i] === most && !cells.some(isValue));
+  const headerRow = most === 0 ? -1 : withoutValues < 0 ? matches.indexOf(most) : withoutValues;
   return { headerRow, merit: [most, rows[headerRow]?.length ?? 0] };
 }
 
@@ -50,25 +56,31 @@ function guessByWidth(rows: string[][]): Omit<Guess, "delimiter" | "rows"> {
   return { headerRow, merit: [usual > 1 ? rowsOf(usual) : 0, usual] };
 }
 
+function bestGuess(start: string, guess: (rows: string[][]) => Omit<Guess, "delimiter" | "rows">): Guess {
+  const guesses = DELIMITERS.map((delimiter): Guess => {
+    const rows = Papa.parse<string[]>(start, { delimiter, newline: "\n", preview: SAMPLE_ROWS }).data;
+    return { delimiter, rows, ...guess(rows) };
+  });
+  return guesses.toSorted((a, b) => b.merit[0] - a.merit[0] || b.merit[1] - a.merit[1])[0];
+}
+
 /** The table that `start` begins, and how many rows come before its data. */
 export function findHeader(start: string, { name, columns, loneColumn }: TableOptions): [Table, number] {
   if (!isFilled(start)) throw new InputError(`${name}: the file is empty`);
-  const guesses = DELIMITERS.map((delimiter): Guess => {
-    const rows = Papa.parse<string[]>(start, { delimiter, newline: "\n", preview: SAMPLE_ROWS }).data;
-    return { delimiter, rows, ...(columns ? guessByNames(rows, columns) : guessByWidth(rows)) };
-  });
-  const [{ delimiter, rows, headerRow }] = guesses.toSorted(
-    (a, b) => b.merit[0] - a.merit[0] || b.merit[1] - a.merit[1],
-  );
-
+  const first = start.trimStart().split("\n", 1)[0];
+  if (first.includes("\0"))
+    throw new InputError(`${name}: is not a text file; if it is a workbook, save it as "CSV UTF-8"`);
+  const named = columns && bestGuess(start, (rows) => guessByNames(rows, columns));
+  const guess = named && named.headerRow >= 0 ? named : bestGuess(start, guessByWidth);
+  const { delimiter, rows } = guess;
+  let { headerRow } = guess;
   let header = rows[headerRow];
-  if (header === undefined) {
-    const first = start.trimStart().split("\n", 1)[0];
-    if (loneColumn === undefined || !/^"?[\d+.-][\w.:+ -]*"?\s*$/.test(first)) {
+  if (header === undefined || (named && guess !== named && header.some(isValue))) {
+    if (loneColumn === undefined || header?.length !== 1) {
       const wanted = columns ? ` with columns such as ${columns.slice(0, 8).join(", ")}` : "";
       throw new InputError(`${name}: found no header row${wanted}; the first line is ${quote(first)}`);
     }
-    header = [loneColumn];
+    [header, headerRow] = [[loneColumn], headerRow - 1];
   }
   const data = rows.slice(headerRow + 1).flat();
   const numeric = data.filter((cell) => /[.,]/.test(cell) && !Number.isNaN(readNumber(cell, ".")));

@@ -1,4 +1,5 @@
 import { InputError, quote } from "../base/errors.ts";
+import { SAVE_AS_UTF8, UNREADABLE } from "./decode.ts";
 import { type DecimalMark, readNumber } from "./numbers.ts";
 
 /** A row that is not empty, with one cell a column, exactly as written. */
@@ -10,6 +11,13 @@ export interface TableRow {
 /** A column's name without letter case or punctuation, so that "Gain (dB)", "gainDb" and "gain_db" are one. */
 export function columnKey(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+const GAP_WORDS = new Set(["", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"]);
+
+/** Whether a cell is empty, or holds what other programs write for an empty one. */
+export function isGap(cell: string): boolean {
+  return GAP_WORDS.has(cell.trim().toLowerCase());
 }
 
 /** The header of a table, and the way to read its cells. Every error names the file, line and column. */
@@ -41,8 +49,11 @@ export class Table {
     throw new InputError(`${this.name}: needs a column named ${names.join(" or ")}, but has ${found}`);
   }
 
+  /** The text in a cell. One with an unreadable character is refused, since two such names could pass for one. */
   text(row: TableRow, column: number): string {
-    return row.cells[column].trim();
+    const text = row.cells[column].trim();
+    if (text.includes(UNREADABLE)) this.fail(row, `${quote(text)} ${SAVE_AS_UTF8}`);
+    return text;
   }
 
   /** The finite number in a cell, or NaN where it holds anything else. */

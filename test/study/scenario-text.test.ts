@@ -2,7 +2,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { LIMITS } from "../../src/base/limits.ts";
 import { resultJson } from "../../src/node/result-json.ts";
-import { parseScenario, readScenarioText } from "../../src/study/scenario/text.ts";
+import { parseScenario, readScenarioText, withSetting } from "../../src/study/scenario/text.ts";
 import { assertRefused } from "../support/assert.ts";
 
 const refused = (text, message) => assertRefused(() => parseScenario(text, "s.yaml"), message);
@@ -20,6 +20,32 @@ test("a --- with nothing beyond it is ignored, and a second scenario is refused 
     assert.equal(parseScenario(text, "s.yaml"), { model: "beam" });
   await refused("model: beam\n---\nseed: 2\n", /line 2: a second scenario begins here/);
   await refused("---\n", /^s.yaml: is empty/);
+});
+
+test("a number with a thousands separator is refused, in a file and in a setting", async () => {
+  const set = (setting) => withSetting({ model: "rach" }, setting);
+  for (const [path, value] of [
+    ["sweep.traffic.devices", "[5,000, 10,000]"],
+    ["sweep.traffic.devices", "[5,000,10,000]"],
+    ["sweep.traffic.devices", "[1,500, 2,500]"],
+    ["sweep.traffic.devices", "[5.000, 10.000]"],
+    ["sweep.traffic.devices", "[5 000]"],
+    ["traffic", "{devices: 12,500}"],
+    ["traffic", "{devices: 30.000}"],
+    ["traffic.devices", "30,000"],
+    ["traffic.devices", "30.000"],
+    ["traffic.periodS", "1,200.5"],
+    ["traffic.sectorShares", "[1,000, 50]"],
+  ]) {
+    await assertRefused(() => set(`${path}=${value}`), /thousands separator/);
+    await refused(`model: rach\n${path.replace(".", ":\n  ")}: ${value}\n`, /line \d: .*thousands separator/);
+  }
+  assert.equal(set("sweep.traffic.devices=[50,100,200]").sweep["traffic.devices"], [50, 100, 200]);
+  assert.equal(set("traffic={periodS: 10.000, sectorShares: [1,100], devices: 5}").traffic, {
+    periodS: 10,
+    sectorShares: [1, 100],
+    devices: 5,
+  });
 });
 
 test("aliases and merges work, but cannot blow up", async () => {

@@ -58,7 +58,8 @@ test("faults name their line, counting line breaks inside quotes", async () => {
   await assertRefused(() => values("site,x_m\na"), /line 2: x_m is empty/);
   await assertRefused(() => values('site,x_m\na,1\n"b,2\nc,3'), /line 3: a quotation mark/);
   await assertRefused(() => values("site,x_m,X_M\na,1,2"), /two columns/);
-  await assertRefused(() => values("a,b\n1,2"), /no header row/);
+  await assertRefused(() => values("a,b\n1,2"), /needs a column named site, but has "a", "b"/);
+  await assertRefused(() => values("a,1\nb,2"), /no header row/);
   await assertRefused(() => values(" \n"), /empty/);
 });
 

@@ -1,6 +1,7 @@
 // Reads a file of sector reports, one frame at a time. Each row is checked here; `assemble.ts` checks them together.
 import { InputError } from "../../base/errors.ts";
 import { type Table, type TableRow, streamTable } from "../../tables/read.ts";
+import { isGap } from "../../tables/table.ts";
 import { type TextSource, frameOf, piecesOf, siteOf } from "./columns.ts";
 import {
   COLLISION,
@@ -13,9 +14,6 @@ import {
   rowsOfFrame,
 } from "./report-rows.ts";
 import { skimReports } from "./skim.ts";
-
-/** What other programs write for an empty cell. */
-const NOTHING = /^(|-|n\/?a|#n\/a|nan|null|none|\\n)$/i;
 
 /** Adds a row to the last of `frames`, or to a new one. */
 function readRow(
@@ -37,7 +35,7 @@ function readRow(
   const what = table.text(row, outcome).toLowerCase();
   const id = table.text(row, device);
   if (what === "collision" || what === "silence") {
-    if (!NOTHING.test(id)) table.reject(row, device, `must be empty where the outcome is ${what}`);
+    if (!isGap(id)) table.reject(row, device, `must be empty where the outcome is ${what}`);
     return rows.add(row.line, cell[0], cell[1], cell[2], what === "silence" ? SILENCE : COLLISION, 0);
   }
   if (what !== "detected") table.reject(row, outcome, "must be detected, collision or silence");

@@ -2,10 +2,11 @@
 import { YAMLError, YAMLParseError, parseAllDocuments } from "yaml";
 import { InputError, quote } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { type Tree, isTree } from "../../model/tree.ts";
+import { type Key, type Tree, isTree } from "../../model/tree.ts";
 import { joinText } from "../../tables/decode.ts";
 import { withChange } from "./edit.ts";
-import { asScenario } from "./files.ts";
+import { asScenario, placeOf } from "./files.ts";
+import { checkThousands } from "./thousands.ts";
 import { checkNodes } from "./yaml-nodes.ts";
 
 /** How a saved result begins, and where its rows do. */
@@ -32,7 +33,30 @@ function describeLine(text: string, offset: number): [number, string] {
   ];
 }
 
-function parseYaml(given: string, name: string): unknown {
+/** Where a value is to go: at a key path of a scenario. */
+interface Target {
+  scenario: Tree;
+  path: string;
+}
+
+/** The key under `names` in a value, which is a whole scenario if it has no target. */
+function keyWithin(value: unknown, target: Target | undefined, names: string[]): Key | undefined {
+  try {
+    const scenario = target ? withChange(target.scenario, target.path, value) : asScenario(value);
+    return placeOf(
+      scenario,
+      [target?.path ?? [], names]
+        .flat()
+        .join(".")
+        .replace(/^sweep\./, ""),
+    ).key;
+  } catch {
+    // The fault in the model or path has its own message, when the scenario is checked.
+    return undefined;
+  }
+}
+
+function parseYaml(given: string, name: string, target?: Target): unknown {
   const text = given.replace(/\r\n?/g, "\n");
   try {
     const documents = parseAllDocuments(text, {
@@ -52,7 +76,9 @@ function parseYaml(given: string, name: string): unknown {
       throw new YAMLParseError([second.range[0], second.range[1]], "MULTIPLE_DOCS", message);
     }
     checkNodes(document.contents);
-    return document.toJS({ maxAliasCount: -1 });
+    const value: unknown = document.toJS({ maxAliasCount: -1 });
+    checkThousands(document, text, (names) => keyWithin(value, target, names));
+    return value;
   } catch (error) {
     const { message } = error as Error;
     if (!(error instanceof YAMLError && text.includes("\n"))) throw new InputError(`${name}: ${message}`);
@@ -72,8 +98,8 @@ function parseLongJson(text: string, name: string): unknown {
   }
 }
 
-export function parseValue(text: string, name: string): unknown {
-  const value = text.length > LIMITS.yamlBytes ? parseLongJson(text, name) : parseYaml(text, name);
+export function parseValue(text: string, name: string, target?: Target): unknown {
+  const value = text.length > LIMITS.yamlBytes ? parseLongJson(text, name) : parseYaml(text, name, target);
   checkDepth(value, name);
   return value;
 }
@@ -112,5 +138,6 @@ export function withSetting(scenario: Tree, setting: string): Tree {
   const [, path, text] = /^([^=]+)=(.+)$/s.exec(setting) ?? [];
   if (!text?.trim())
     throw new InputError(`--set ${quote(setting)}: must be path=value, such as traffic.arrivalRate=150`);
-  return withChange(scenario, path.trim(), parseValue(text, `--set ${path}`));
+  const target = { scenario, path: path.trim() };
+  return withChange(scenario, target.path, parseValue(text, `--set ${path}`, target));
 }

@@ -3,8 +3,9 @@
 import { type Node, YAMLParseError, isAlias, isCollection, isMap, isNode, isPair, isScalar } from "yaml";
 import { quote } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { SAVE_AS_UTF8, UNREADABLE } from "../../tables/decode.ts";
 
-function refuse({ range }: Node, message: string): never {
+export function refuse({ range }: Node, message: string): never {
   throw new YAMLParseError([range![0], range![1]], "IMPOSSIBLE", message);
 }
 
@@ -31,6 +32,7 @@ export function checkNodes(root: unknown): void {
         refuse(node, `the alias *${node.source} must come after all that &${node.source} names`)
       );
     }
+    if (isScalar(node) && node.source?.includes(UNREADABLE)) refuse(node, `this ${SAVE_AS_UTF8}`);
     if (isMap(node)) checkKeys(node.items.map(({ key }) => key));
     if (node.anchor) anchored.delete(node.anchor);
     const items: unknown[] = isCollection(node) ? node.items : [];

@@ -39,7 +39,7 @@ export async function loadFiles(session: Session, path: string, files: File[]): 
 /** Sets a key from what was typed, which is YAML. */
 export function changeFromText(session: Session, path: string, text: string): void {
   try {
-    session.change(path, parseValue(text, path));
+    session.change(path, parseValue(text, path, { scenario: session.scenario, path }));
   } catch (error) {
     session.fail(error, path);
   }

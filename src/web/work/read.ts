@@ -5,12 +5,8 @@ import { decodeText, joinText } from "../../tables/decode.ts";
 export async function* piecesOf(file: File): AsyncGenerator<string> {
   const packed = /\.gz$/i.test(file.name);
   try {
-    yield* decodeText(
-      packed ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream(),
-      file.name,
-    );
-  } catch (error) {
-    if (error instanceof InputError) throw error;
+    yield* decodeText(packed ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream());
+  } catch {
     throw new InputError(
       `${file.name}: cannot be read${packed ? " as a whole gzip file" : ""}; choose it again`,
     );

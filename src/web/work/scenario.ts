@@ -1,11 +1,10 @@
 // Scenarios on their way into and out of the page.
 import { InputError, quote } from "../../base/errors.ts";
 import type { BaseScenario } from "../../model/model.ts";
-import { type Tree, lookUp, rootKey } from "../../model/tree.ts";
+import type { Tree } from "../../model/tree.ts";
 import { modelNamed } from "../../study/models.ts";
 import { type Plan, planStudy } from "../../study/run.ts";
-import { splitPath } from "../../study/scenario/edit.ts";
-import { mapFileKeys, readFileKeys } from "../../study/scenario/files.ts";
+import { mapFileKeys, placeOf, readFileKeys } from "../../study/scenario/files.ts";
 import { parseScenario } from "../../study/scenario/text.ts";
 import { Study } from "../../study/study.ts";
 import { PAGE_LIMITS } from "../limits.ts";
@@ -13,7 +12,7 @@ import { textOf } from "./read.ts";
 
 /** Refuses modules, and sweeps whose rows would swamp the page. */
 async function playable(given: Tree): Promise<Study> {
-  await mapFileKeys(given, (text, key, path) => {
+  await mapFileKeys(given, (text, key, { path }) => {
     if (!key.module) return text;
     throw new InputError(`is ${quote(text)}, but the playground runs no modules: use rachlab run`, path);
   });
@@ -57,16 +56,21 @@ export function readKeyFiles({
   path: string;
   files: File[];
 }): Promise<unknown> {
-  const { key } = lookUp(rootKey(modelNamed(scenario.model)), scenario, splitPath(scenario, path));
+  const { key, place } = placeOf(scenario, path);
   const main = files.find(({ name }) => name.endsWith(".json")) ?? files[0];
-  return key!.read!({
-    name: main.name,
-    text: () => textOf(main, PAGE_LIMITS.scenarioFileBytes),
-    async child(name) {
-      const file = files.find((other) => other.name === name.replace(/^\.\//, ""));
-      if (!file)
-        throw new InputError(`${main.name} needs ${quote(name)}: choose all of the folder's files together`);
-      return new Uint8Array(await file.arrayBuffer());
+  return key!.read!(
+    {
+      name: main.name,
+      text: () => textOf(main, PAGE_LIMITS.scenarioFileBytes),
+      async child(name) {
+        const file = files.find((other) => other.name === name.replace(/^\.\//, ""));
+        if (!file)
+          throw new InputError(
+            `${main.name} needs ${quote(name)}: choose all of the folder's files together`,
+          );
+        return new Uint8Array(await file.arrayBuffer());
+      },
     },
-  });
+    place,
+  );
 }
