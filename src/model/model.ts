@@ -2,6 +2,7 @@
 import type * as z from "zod";
 import type { Estimate } from "../stats/moments.ts";
 import type { Figure } from "./figure.ts";
+import type { Tree } from "./tree.ts";
 
 /** What the scenario of every model holds. */
 export interface BaseScenario {
@@ -91,11 +92,27 @@ export interface Totals<Prepared> {
   prepared: Prepared[];
 }
 
+/** What a key means in one scenario, where its declaration alone cannot say. */
+export interface KeyFacts {
+  /** The key has no effect there. */
+  unused?: boolean;
+  /** The value in force where the key is left out or "auto". */
+  value?: unknown;
+  /** Where a standard signals this setting: its name there, and the values that it allows, rising. */
+  standard?: { name: string; values: readonly number[] };
+}
+
 export interface Model<Scenario extends BaseScenario = BaseScenario, Prepared = unknown> {
   title: string;
   /** A strict object of declared keys, without `sweep`. */
   schema: z.ZodType<Scenario>;
   metrics: Record<string, Metric>;
+  /** The metrics that a scenario's rows hold for parts of its devices, such as "phones.successProbability". */
+  partMetrics?(scenario: Scenario): string[];
+  /** By metric, the label or the place in the default table that suits a result better than the usual one. */
+  presentation?(saved: Tree, rows: Row[]): Record<string, Partial<Pick<Metric, "label" | "headline">>>;
+  /** `path` is split into names. For a key that schemes can override, ask under `schemes` for one scheme's facts. */
+  keyFacts?(scenario: Scenario, path: readonly string[]): KeyFacts | undefined;
   /** Metrics that are the same for every scheme, and the cheapest scheme that gives them. */
   standIn?: { scheme: object; metrics: string[] };
   /** Throws an `InputError` with the key for what spans several keys, or is too large. It runs for every point, so is quick. */

@@ -1,4 +1,5 @@
 import type { CapacityResult, CapacityRow } from "../capacity/capacity.ts";
+import { metricsNamed } from "../model/metrics.ts";
 import { modelNamed } from "../study/models.ts";
 import { formatValue } from "./format.ts";
 import { summarise } from "./summary.ts";
@@ -12,7 +13,8 @@ function formatAnswer({ status, at, range: [min, max] }: CapacityRow, smallest: 
 
 /** A result as `rachlab capacity` prints it. */
 export function formatCapacity({ model, vary, require, smallest, rows }: CapacityResult): string {
-  const { header, body, notes } = summarise(rows, modelNamed(model), Object.keys(rows[0].metrics));
+  const names = Object.keys(rows[0].metrics);
+  const { header, body, notes } = summarise(rows, metricsNamed(modelNamed(model), names), names);
   const column = Object.keys(rows[0].point).length + 1;
   const table = formatColumns(
     [...header.toSpliced(column, 0, vary), "Replications"],

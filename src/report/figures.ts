@@ -1,4 +1,5 @@
 import type { Figure } from "../model/figure.ts";
+import { metricsOfResult } from "../model/metrics.ts";
 import { lookUp, rootKey } from "../model/tree.ts";
 import type { Result } from "../study/run.ts";
 import { splitPath } from "../study/scenario/edit.ts";
@@ -16,7 +17,12 @@ export async function figuresOf({ scenario, rows }: Result): Promise<Figure[]> {
   const unitOf = (path: string): string | undefined =>
     lookUp(rootKey(model), scenario, splitPath(scenario, path)).key?.unit;
   const figures =
-    points > 1 ? [...(model.sweepFigures?.(rows) ?? []), ...sweepFigures(model, rows, unitOf)] : [];
+    points > 1
+      ? [
+          ...(model.sweepFigures?.(rows) ?? []),
+          ...sweepFigures(metricsOfResult(model, { scenario, rows }), rows, unitOf),
+        ]
+      : [];
 
   const drawn =
     points > MOST_DRAWN_POINTS ? [0, points - 1] : Array.from({ length: points }, (_, point) => point);

@@ -1,5 +1,6 @@
 // The self-contained report. It is built as elements, never as markup, so that users' text stays text.
 import type { Figure } from "../model/figure.ts";
+import { metricsOfResult } from "../model/metrics.ts";
 import { modelNamed } from "../study/models.ts";
 import type { Result } from "../study/run.ts";
 import { formatScenario } from "../study/scenario/template.ts";
@@ -54,18 +55,16 @@ export function reportHtml(result: Result, figures: Figure[], document: Document
   }
 
   const rows = result.rows.slice(0, MOST_ROWS);
-  const metrics = Object.keys(model.metrics).filter((name) => rows.some((row) => name in row.metrics));
-  const [headline, whole] = [summarise(rows, model), summarise(rows, model, metrics)];
+  const metrics = metricsOfResult(model, result);
+  const [headline, whole] = [summarise(rows, metrics), summarise(rows, metrics, Object.keys(metrics))];
   const used = [...new Set(rows.flatMap((row) => Object.keys(row.used ?? {})))];
   const usedLines = rows.map((row) => [
     [row.scheme, formatPoint(row.point)].filter(Boolean).join(", "),
     ...used.map((name) => formatValue(row.used?.[name] ?? "")),
   ]);
-  const definitions = metrics.map((name) => [
-    name,
-    displayOf(name, model.metrics[name]).title,
-    model.metrics[name].definition,
-  ]);
+  const definitions = Object.entries(metrics)
+    .filter(([name]) => !name.includes("."))
+    .map(([name, metric]) => [name, displayOf(name, metric).title, metric.definition]);
   const cut =
     rows.length < result.rows.length
       ? ` The tables show the first ${rows.length} of ${result.rows.length} rows; results.csv has them all.`

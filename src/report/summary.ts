@@ -1,5 +1,6 @@
 // A result as a table of text, before it is laid out for a terminal or a page.
-import type { Model, Row } from "../model/model.ts";
+import { type Metrics, splitMetric } from "../model/metrics.ts";
+import type { Row } from "../model/model.ts";
 import { displayOf, formatEstimate, formatPoint, formatValue } from "./format.ts";
 
 export interface Summary {
@@ -11,12 +12,12 @@ export interface Summary {
 
 const MOST_NOTES = 12;
 
-function notesOf(rows: Row[], model: Model, metrics: string[]): string[] {
+function notesOf(rows: Row[], metrics: Metrics, names: string[]): string[] {
   const concerned = new Map<string, Row[]>();
   for (const row of rows) {
-    const reasons = metrics.flatMap((name) => {
+    const reasons = names.flatMap((name) => {
       const reason = row.metrics[name]?.reason;
-      return reason ? [`${model.metrics[name].label} has no value: ${reason.replace(/\.$/, "")}.`] : [];
+      return reason ? [`${metrics[name].label} has no value: ${reason.replace(/\.$/, "")}.`] : [];
     });
     for (const note of new Set([...(row.notes ?? []), ...reasons])) {
       if (!concerned.has(note)) concerned.set(note, []);
@@ -38,29 +39,43 @@ function notesOf(rows: Row[], model: Model, metrics: string[]): string[] {
   return more > 0 ? [...notes, `${more} more notes are in the rows of the JSON result.`] : notes;
 }
 
-/** The given metrics, by default the headline ones, with the paired difference in the first of them. */
-export function summarise(rows: Row[], model: Model, chosen?: string[]): Summary {
-  const headline = Object.keys(model.metrics).filter((name) => model.metrics[name].headline);
-  const metrics = (chosen ?? headline).filter((name) => rows.some((row) => name in row.metrics));
-  const displays = metrics.map((name) => displayOf(name, model.metrics[name]));
+/**
+ * The chosen metrics, by default the headline ones, with the paired difference in the first of them. Where a metric is
+ * chosen both for the whole cell and for a part of its devices, that part gets a line under each row.
+ */
+export function summarise(rows: Row[], metrics: Metrics, chosen?: string[]): Summary {
+  const wanted = (chosen ?? Object.keys(metrics).filter((name) => metrics[name].headline)).filter((name) =>
+    rows.some((row) => name in row.metrics),
+  );
+  const isUnder = (name: string): boolean => name.includes(".") && wanted.includes(splitMetric(name)[1]);
+  const parts = [...new Set(wanted.filter(isUnder).map((name) => splitMetric(name)[0]))];
+  const names = wanted.filter((name) => !isUnder(name));
+  const displays = names.map((name) => displayOf(name, metrics[name]));
   const swept = Object.keys(rows[0].point);
   const differs = (name: string): boolean => rows.some((row) => row.difference?.metrics[name]?.mean);
-  const compared = metrics.findIndex(differs);
+  const compared = names.findIndex(differs);
   const reference = rows.find((row) => row.difference)?.difference?.from;
+
+  function cellsOf({ metrics: own, difference }: Row, prefix: string): string[] {
+    const cells = names.map((name, i) =>
+      prefix && !(prefix + name in own) ? "" : formatEstimate(own[prefix + name], displays[i].scale),
+    );
+    if (compared < 0) return cells;
+    const paired = difference?.metrics[prefix + names[compared]];
+    return cells.toSpliced(
+      compared + 1,
+      0,
+      paired ? formatEstimate(paired, displays[compared].scale, true) : "",
+    );
+  }
 
   const header = [...swept, "scheme", ...displays.map(({ title }) => title)];
   if (compared >= 0) header.splice(swept.length + compared + 2, 0, `vs ${reference}`);
-  const body = rows.map((row) => {
-    const cells = metrics.map((name, i) => formatEstimate(row.metrics[name], displays[i].scale));
-    if (compared >= 0) {
-      const difference = row.difference?.metrics[metrics[compared]];
-      cells.splice(
-        compared + 1,
-        0,
-        difference ? formatEstimate(difference, displays[compared].scale, true) : "",
-      );
-    }
-    return [...swept.map((path) => formatValue(row.point[path])), row.scheme, ...cells];
-  });
-  return { header, body, notes: notesOf(rows, model, metrics) };
+  const body = rows.flatMap((row) => [
+    [...swept.map((path) => formatValue(row.point[path])), row.scheme, ...cellsOf(row, "")],
+    ...parts
+      .filter((part) => names.some((name) => `${part}.${name}` in row.metrics))
+      .map((part) => [...swept.map(() => ""), `· ${part}`, ...cellsOf(row, `${part}.`)]),
+  ]);
+  return { header, body, notes: notesOf(rows, metrics, names) };
 }

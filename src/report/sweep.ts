@@ -1,6 +1,7 @@
 // The figures that every model gets: each headline metric against a swept key.
 import type { Axis, Figure, Layer } from "../model/figure.ts";
-import type { Model, Row } from "../model/model.ts";
+import type { Metrics } from "../model/metrics.ts";
+import type { Row } from "../model/model.ts";
 import { displayOf, formatPoint, formatValue, hasIntervals } from "./format.ts";
 
 /** More lines than there are colours cannot be told apart. */
@@ -29,7 +30,7 @@ function spacingOf(values: number[]): Partial<Axis> {
 
 /** `unitOf` gives the unit of a key path. The key with the most values goes on the x axis. */
 export function sweepFigures(
-  model: Model,
+  metrics: Metrics,
   rows: Row[],
   unitOf: (path: string) => string | undefined,
 ): Figure[] {
@@ -62,7 +63,7 @@ export function sweepFigures(
     .join(" ")
     .trim();
 
-  const drawn = Object.entries(model.metrics).filter(
+  const drawn = Object.entries(metrics).filter(
     ([name, { headline }]) => headline && rows.some((row) => typeof row.metrics[name]?.mean === "number"),
   );
   return drawn.flatMap(([name, metric]) => {
@@ -77,7 +78,7 @@ export function sweepFigures(
           return { mark: "line", series, x: sorted.map(place), y, low, high, markers: line.length <= 30 };
         },
       );
-      const id = `sweep-${name.replace(/[A-Z]/g, "-$&").toLowerCase()}${panels.length > 1 ? `-${i + 1}` : ""}`;
+      const id = `sweep-${name.replace(/[A-Z]/g, "-$&").replace(/\W+/g, "-").toLowerCase()}${panels.length > 1 ? `-${i + 1}` : ""}`;
       return {
         id,
         title: [`${metric.label} against ${path}`, setting].filter(Boolean).join(", "),

@@ -1,3 +1,4 @@
+import { metricsOfResult } from "../model/metrics.ts";
 import { modelNamed } from "../study/models.ts";
 import type { Result } from "../study/run.ts";
 import { formatValue, hasIntervals } from "./format.ts";
@@ -28,7 +29,7 @@ function sharedUsed({ rows }: Result): string[] {
 export function formatResult(result: Result): string {
   const { scenario, rows } = result;
   const model = modelNamed(scenario.model);
-  const { header, body, notes } = summarise(rows, model);
+  const { header, body, notes } = summarise(rows, metricsOfResult(model, result));
   const fixed = ["replications", "seed"].filter((name) => !(name in rows[0].point));
   const title = [
     model.title,

@@ -1,4 +1,5 @@
 // The table of a result and its downloads.
+import { metricsOfResult } from "../../model/metrics.ts";
 import { hasIntervals } from "../../report/format.ts";
 import { summarise } from "../../report/summary.ts";
 import { button, fill, html } from "../dom.ts";
@@ -33,8 +34,12 @@ export function createResults(session: Session): HTMLElement {
     intervals.textContent = hasIntervals(session.finished.result.rows)
       ? "with 95% intervals"
       : "no intervals";
-    const metrics = all.checked ? Object.keys(session.model.metrics) : undefined;
-    fill(body, tableOf(summarise(session.finished.result.rows, session.model, metrics), "Results"));
+    const { result } = session.finished;
+    const metrics = metricsOfResult(session.model, result);
+    fill(
+      body,
+      tableOf(summarise(result.rows, metrics, all.checked ? Object.keys(metrics) : undefined), "Results"),
+    );
   }
   function showAge(): void {
     body.classList.toggle("stale", !session.isCurrent);
