@@ -1,8 +1,8 @@
-export { reserve, allocate, mark, rewind } from "./core/arena";
+export { reserveBytes as reserve, allocateBytes as allocate, mark, rewind } from "./core/arena";
 export { firstNonFinite, firstOutside } from "./math/checks";
 export { exp, log, log10, pow, sin, cos, atan2 } from "./math/scalar";
 export { fillExp2, fillLog2, fillSinTurns } from "./math/elementary";
-export { createStream, seedStream, STREAM_BYTES } from "./random/stream";
+export { createStream, seedStream } from "./random/stream";
 export { fillUniform, fillBelow, fillNormal, drawPoisson } from "./random/distributions";
 export * from "./math/linear";
 export * from "./radio/index";

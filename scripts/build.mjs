@@ -5,27 +5,29 @@ import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync 
 import { join } from "node:path";
 import { build } from "esbuild";
 import { buildCli } from "./build-cli.mjs";
+import { buildWasm } from "./build-wasm.mjs";
 import { buildWeb } from "./build-web.mjs";
 import { writeNotices } from "./notices.mjs";
 
 const node = (...args) => execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
 const bundle = { bundle: true, format: "esm", target: "es2022", logLevel: "warning" };
 const dependencies = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies);
+const wasmSources = [
+  "assembly",
+  "asconfig.json",
+  "scripts/build-wasm.mjs",
+  "scripts/bindings.mjs",
+  "package-lock.json",
+];
 const sources = ["assembly", "asconfig.json", "src", "scripts", "package.json", "package-lock.json"];
 
 /** Each step writes the folder of its name, from its inputs alone. */
 const steps = {
-  wasm: {
-    inputs: ["assembly", "asconfig.json", "package-lock.json"],
-    run() {
-      node("node_modules/assemblyscript/bin/asc.js");
-      // Hexadecimal keeps bytes aligned with characters, so it gzips a tenth smaller than base64.
-      writeFileSync(
-        "build/wasm/inline.js",
-        `export default "${readFileSync("build/wasm/engine.wasm", "hex")}";\n`,
-      );
-      writeFileSync("build/wasm/inline.d.ts", "declare const hex: string;\nexport default hex;\n");
-    },
+  wasm: { inputs: wasmSources, run: () => buildWasm("assembly/index.ts", "release", "build/wasm") },
+  checked: {
+    inputs: wasmSources,
+    onlyWhenNamed: true,
+    run: () => buildWasm("assembly/index.ts", "checked", "build/checked"),
   },
   lib: {
     inputs: sources,
@@ -70,11 +72,11 @@ function fingerprint(inputs) {
 }
 
 // Without this, npm would obey build/.gitignore and pack nothing of the build.
-writeFileSync("build/.npmignore", ".inputs\nwasm/engine.js\n");
+writeFileSync("build/.npmignore", ".inputs\n");
 
 const named = process.argv.slice(2);
 for (const [name, step] of Object.entries(steps)) {
-  if (named.length > 0 && !named.includes(name)) continue;
+  if ((named.length > 0 || step.onlyWhenNamed) && !named.includes(name)) continue;
   const stamp = `build/${name}/.inputs`;
   const current = fingerprint(step.inputs);
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === current) continue;

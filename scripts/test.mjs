@@ -1,33 +1,54 @@
-// Runs each test file in a process of its own. Arguments keep only the paths that contain one of them.
+// Runs each test file in a process of its own, on the release and on the checked build of the module.
+// Arguments keep only the paths that contain one of them; `--release` or `--checked` keeps only that build.
 // uvu exits 0 when a hook throws or a file never calls `test.run()`, so its totals are checked here too.
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
+import { parseArgs, stripVTControlCharacters } from "node:util";
 
-const filters = process.argv.slice(2);
-const queue = readdirSync("test", { recursive: true })
+/** The checked run leaves out what tests no kernel, and the long statistical runs of kernels that others test. */
+const RELEASE_ONLY = [
+  /^test.(capacity|cli|e2e|node|report|stats|study|tables|validation|web)/,
+  /(browser|commands|docs|layers|bindings)\.test/,
+  /(adaptive|coverage|published|reference)\.test/,
+];
+const CHECKED_ONLY = /checked\.test/;
+
+const options = { release: { type: "boolean" }, checked: { type: "boolean" } };
+const { values: only, positionals: filters } = parseArgs({ options, allowPositionals: true });
+const paths = readdirSync("test", { recursive: true })
   .map((name) => join("test", name))
   .filter(
     (path) => path.endsWith(".test.ts") && (filters.length === 0 || filters.some((f) => path.includes(f))),
   )
   .toSorted();
+const queue = [
+  ...paths
+    .filter((path) => !only.checked && !CHECKED_ONLY.test(path))
+    .map((path) => ({ path, checked: false })),
+  ...paths
+    .filter((path) => !only.release && !RELEASE_ONLY.some((kind) => kind.test(path)))
+    .map((path) => ({ path, checked: true })),
+];
+if (queue.some(({ checked }) => checked))
+  execFileSync(process.execPath, ["scripts/build.mjs", "checked"], { stdio: "inherit" });
 const totals = { passed: 0, failed: 0, skipped: 0 };
 
-function runFile(path) {
-  const options = { maxBuffer: 2 ** 28, timeout: 15 * 60_000 };
+function runFile({ path, checked }) {
+  const flags = ["--import", "tsx", ...(checked ? ["--conditions=rachlab-checked"] : [])];
+  const limits = { maxBuffer: 2 ** 28, timeout: 15 * 60_000 };
   return new Promise((resolve) => {
-    execFile(process.execPath, ["--import", "tsx", path], options, (error, stdout, stderr) =>
+    execFile(process.execPath, [...flags, path], limits, (error, stdout, stderr) =>
       resolve({ error, output: stripVTControlCharacters(stdout + stderr) }),
     );
   });
 }
 
 async function drainQueue() {
-  for (let path = queue.shift(); path; path = queue.shift()) {
+  for (let file = queue.shift(); file; file = queue.shift()) {
     const start = performance.now();
-    const { error, output } = await runFile(path);
+    const { error, output } = await runFile(file);
     const count = (label) => Number(new RegExp(`^ *${label}: +(\\d+)`, "m").exec(output)?.[1] ?? 0);
     const passed = count("Passed");
     const skips = output.match(/^skipped: .*/gm) ?? [];
@@ -35,7 +56,9 @@ async function drainQueue() {
     const failed = Math.max(count("Total") - passed, Number(broken));
 
     const seconds = ((performance.now() - start) / 1000).toFixed(1);
-    console.log(`${failed ? "FAIL" : "ok  "} ${path} (${passed} in ${seconds} s)`);
+    console.log(
+      `${failed ? "FAIL" : "ok  "} ${file.path}${file.checked ? ", checked" : ""} (${passed} in ${seconds} s)`,
+    );
     if (failed) console.log(output);
     else skips.forEach((line) => console.log(`     ${line}`));
     totals.passed += passed;

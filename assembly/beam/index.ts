@@ -5,6 +5,6 @@ export {
   contendSlot,
   createEpisode,
   drawChoice,
-  listDevices,
+  fillServedSlots,
   updateBacklog,
 } from "./episode";

@@ -5,7 +5,7 @@ import { gemm } from "../math/gemm";
 import { LANES, at, get, load4, mulAdd4, padded, set, splat4, store4, sum4, within4 } from "../math/lanes";
 import { addRows, dotRows, scaleInto } from "../math/rows";
 import { transpose } from "../math/transpose";
-import { allocate, mark, reserve, rewind } from "../core/arena";
+import { allocate, mark, reserve, rewind } from "../core/addresses";
 import { Factorisation } from "../links/factor/factorisation";
 
 /** Neighbours kept for each row. A row's list is f32[KEPT] of rising distances, then i32[KEPT] of rows. */

@@ -1,5 +1,5 @@
-// The module's only allocator: a checked bump arena. Nothing here may use `new`, arrays or built strings,
-// because the stub runtime would hand out the same memory.
+// The module's only allocator: a bump arena. `new` and object literals of `@unmanaged` classes draw on it too.
+import { CHECKED, GUARD_BYTES, SPARE_BYTES, noteBlock, releaseBlocks } from "./bounds";
 
 /** Below 2 GiB every address is a positive i32, as JavaScript sees it. */
 const LIMIT_BYTES: f64 = 2147418112;
@@ -19,41 +19,48 @@ function grow(pages: i32): void {
  * A 16-byte-aligned block with arbitrary contents. A spare vector of zeros follows it, so a vector
  * load or store that starts inside the block is always safe. Sizes are f64 so that products cannot wrap.
  */
-export function reserve(bytes: f64): usize {
+export function reserveBytes(bytes: f64): usize {
   const start = top;
-  if (!(bytes >= 0 && <f64>start + bytes + 32 <= LIMIT_BYTES))
+  if (!(bytes >= 0 && <f64>start + bytes + 48 <= LIMIT_BYTES))
     abort("the job needs more than the 2 GiB that the engine can address");
-  const end = (start + <usize>bytes + 31) & ~15;
-  const missingPages = <i32>((end + 0xffff) >> PAGE_BITS) - memory.size();
+  const end = (start + <usize>bytes + SPARE_BYTES + 15) & ~15;
+  const missingPages = <i32>((end + GUARD_BYTES + 0xffff) >> PAGE_BITS) - memory.size();
   if (missingPages > 0) grow(missingPages);
   v128.store(max(start, end - 32), i32x4.splat(0));
   v128.store(end - 16, i32x4.splat(0));
-  top = end;
+  top = end + GUARD_BYTES;
+  if (CHECKED) noteBlock(start, start + <usize>bytes);
   return start;
 }
 
-/** As `reserve`, with the block set to zero. */
-export function allocate(bytes: f64): usize {
-  const start = reserve(bytes);
-  memory.fill(start, 0, top - start);
+/** As `reserveBytes`, with the block set to zero. */
+export function allocateBytes(bytes: f64): usize {
+  const start = reserveBytes(bytes);
+  memory.fill(start, 0, <usize>bytes);
   return start;
 }
 
-/** A zeroed `rows` x `columns` array of T. */
-export function allocateArray<T>(rows: i32, columns: i32 = 1): usize {
-  return allocate(<f64>rows * <f64>columns * <f64>sizeof<T>());
+/** What `new` calls: see `use` in asconfig.json. */
+export function reserveObject(bytes: usize): usize {
+  return reserveBytes(<f64>bytes);
 }
 
-/** A zeroed instance of an `@unmanaged` class. Field initialisers and constructors do not run. */
-export function create<T>(): T {
-  return changetype<T>(allocate(<f64>offsetof<T>()));
+/** Makes the next block start at a multiple of `bytes`, a power of two. */
+export function alignNext(bytes: i32): void {
+  top = (top + bytes - 1) & -bytes;
 }
 
-export function mark(): usize {
-  return top;
+/** A position in the arena. */
+@unmanaged
+export class Mark {}
+
+export function mark(): Mark {
+  return changetype<Mark>(top);
 }
 
 /** Frees everything allocated since `mark` returned `position`. */
-export function rewind(position: usize): void {
-  top = position;
+export function rewind(position: Mark): void {
+  assert(changetype<usize>(position) <= top, "the mark has been freed already");
+  top = changetype<usize>(position);
+  if (CHECKED) releaseBlocks(top);
 }

@@ -1,5 +1,5 @@
 import { get, set } from "../math/lanes";
-import { create, reserve } from "./arena";
+import { create, reserve } from "./addresses";
 import { Groups, gather, groupByKey } from "./groups";
 
 /**

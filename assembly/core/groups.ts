@@ -1,5 +1,5 @@
 import { get, set } from "../math/lanes";
-import { allocateArray, create, reserve } from "./arena";
+import { allocateArray, create, reserve } from "./addresses";
 
 /** Items in order of a key: those with key k are `item[start[k]]` to `item[start[k + 1] - 1]`. */
 @unmanaged

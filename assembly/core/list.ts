@@ -1,5 +1,5 @@
 import { set } from "../math/lanes";
-import { create, reserve } from "./arena";
+import { create, reserve } from "./addresses";
 
 /** A growing array of 32-bit values. Blocks that it outgrows stay in the arena until the next rewind. */
 @unmanaged

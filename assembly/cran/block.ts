@@ -1,7 +1,7 @@
 // One random-access block: who sends when, and what each sector's receiver makes of it.
 import { listSlots } from "../links/known";
 import { at, get, set } from "../math/lanes";
-import { allocateArray, create, reserve } from "../core/arena";
+import { allocateArray, create, reserve } from "../core/addresses";
 import { detectPilots, drawSlots } from "./pilots";
 
 /** A cell is one slot of one sector, at index sector·slots + slot. */

@@ -1,6 +1,6 @@
 import { Grid, createGrid } from "../core/grid";
 import { LANES, load4, mulAdd4, store4 } from "../math/lanes";
-import { create } from "../core/arena";
+import { create } from "../core/addresses";
 
 /** Discs of one radius, which stop direct paths. */
 @unmanaged

@@ -1,13 +1,14 @@
 // The sector gains of devices (eqs. 15-18): exact for every link at or above a floor, and not worked out for the rest.
 import { List, createList } from "../core/list";
+import { Span } from "../core";
 import { Lanes } from "../math/elementary";
-import { LANES, at, get, load4, mulAdd4, set, splat4, store4 } from "../math/lanes";
-import { allocateArray, create } from "../core/arena";
+import { LANES, counting4, at, get, load4, mulAdd4, set, splat4, store4 } from "../math/lanes";
+import { allocateArray, create } from "../core/addresses";
 import { fillNormal } from "../random/distributions";
-import { createStream, seedStream } from "../random/stream";
+import { Stream, createStream, seedStream } from "../random/stream";
 import { Blockers } from "./blockers";
 import { Scatterers } from "./scatterers";
-import { counting4, toFront4 } from "../math/select";
+import { toFront4 } from "../math/select";
 import { Sites } from "./sites";
 
 /** Links as they are found, device after device. */
@@ -27,7 +28,7 @@ class Channel {
   /** The deviation of shadowing and the most it may be, as powers of two. */
   shadowing: f32;
   shadowingLimit: f32;
-  stream: usize;
+  stream: Stream;
   /** f32[site][lanes]: scattered gains. Zero between devices. */
   sums: usize;
   /** By site in reach: f32[lanes] of shadowing (all ones without it), and g(d) of the direct path. */
@@ -40,7 +41,7 @@ class Channel {
   /** A device draws from a stream of its own, so that it meets the same shadowing in every frame that it waits. */
   drawShadowing(count: i32, key: i32): void {
     seedStream(this.stream, <f64>key, 0, 0);
-    fillNormal(this.shadow, count, this.stream, this.shadowing);
+    fillNormal(changetype<Span<f32>>(this.shadow), count, this.stream, this.shadowing);
     const limit = f32x4.splat(this.shadowingLimit);
     for (let i = 0; i < count; i += LANES) {
       store4(

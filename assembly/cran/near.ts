@@ -1,7 +1,7 @@
 import { Grid, createGrid } from "../core/grid";
-import { LANES, load4, mulAdd4, store4 } from "../math/lanes";
-import { allocateArray, create } from "../core/arena";
-import { counting4, toFront4 } from "../math/select";
+import { LANES, counting4, load4, mulAdd4, store4 } from "../math/lanes";
+import { allocateArray, create } from "../core/addresses";
+import { toFront4 } from "../math/select";
 
 /** Points that each reach some distance, and the answer to the last search among them. All are in grid order. */
 @unmanaged

@@ -1,6 +1,6 @@
 // The gain of each DFT sector of a uniform linear array for one path (eq. 16), by cubic interpolation in a table.
 import { LANES, at, get, load4, mulAdd4, padded, set, splat4, store4 } from "../math/lanes";
-import { allocateArray } from "../core/arena";
+import { allocateArray } from "../core/addresses";
 
 /** Table rows between the peaks of neighbouring beams. At 32 the cubic errs by about 3e-6 of the peak. */
 const ROWS_PER_BEAM = 32;

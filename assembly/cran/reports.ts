@@ -2,8 +2,10 @@
 import { sortLinks } from "../links/known";
 import { Lanes } from "../math/elementary";
 import { LANES, at, get, load4, mulAdd4, set, store4 } from "../math/lanes";
-import { allocateArray, reserve } from "../core/arena";
+import { allocateArray, reserve } from "../core/addresses";
 import { fillNormal } from "../random/distributions";
+import { Span } from "../core";
+import { Stream } from "../random/stream";
 import { Block } from "./block";
 
 /** Word w, of 64 slots, of the cells that decoded a device. */
@@ -84,7 +86,7 @@ export function listDetections(
 /** Turns f32[count] linear gains into dB, with normal noise. A sector reports no gain below `leastDb`. */
 export function reportGains(gain: usize, count: i32, leastDb: f32, noiseDb: f32, stream: usize): void {
   const noise = allocateArray<f32>(count);
-  if (noiseDb > 0) fillNormal(noise, count, stream, noiseDb);
+  if (noiseDb > 0) fillNormal(changetype<Span<f32>>(noise), count, changetype<Stream>(stream), noiseDb);
   const dbPerDoubling = f32x4.splat(3.0103);
   for (let i = 0; i < count; i += LANES) {
     const db = mulAdd4(Lanes.log2(load4(gain, i)), dbPerDoubling, load4(noise, i));

@@ -2,7 +2,7 @@
 // keeps its legs, shortest first, and a device follows them only until the whole path falls below the floor.
 import { groupByKey } from "../core/groups";
 import { LANES, at, get, load4, mulAdd4, set, store4 } from "../math/lanes";
-import { allocateArray, create, mark, reserve, rewind } from "../core/arena";
+import { allocateArray, create, mark, reserve, rewind } from "../core/addresses";
 import { Reachers, createReachers } from "./near";
 import { Sites } from "./sites";
 

@@ -1,7 +1,7 @@
 import { gather } from "../core/groups";
 import { Lanes } from "../math/elementary";
 import { LANES, get, load4, mulAdd4, padded, set, store4 } from "../math/lanes";
-import { allocateArray, create } from "../core/arena";
+import { allocateArray, create } from "../core/addresses";
 import { Reachers, createReachers } from "./near";
 import { createSectorTable, fillSectorGains } from "./pattern";
 

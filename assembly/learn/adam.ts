@@ -1,5 +1,5 @@
 import { LANES, load4, mulAdd4, store4 } from "../math/lanes";
-import { allocateArray, create } from "../core/arena";
+import { allocateArray, create } from "../core/addresses";
 
 /** A moment that decays below this becomes 0: denormal numbers would slow every later step. */
 const TINY: f32 = 1e-30;

@@ -1,5 +1,5 @@
 import { at, get, padded } from "../math/lanes";
-import { allocateArray, create } from "../core/arena";
+import { allocateArray, create } from "../core/addresses";
 import { product } from "./product";
 
 /** y = x·W + b, then ReLU unless it is the last layer. */

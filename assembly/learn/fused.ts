@@ -1,7 +1,7 @@
 import { gemm } from "../math/gemm";
 import { LANES, at, get, load4, padded, set, store4 } from "../math/lanes";
 import { transpose } from "../math/transpose";
-import { allocateArray, create } from "../core/arena";
+import { allocateArray, create } from "../core/addresses";
 import { adamStep, createAdam } from "./adam";
 import { Dense, Layer, forward } from "./dense";
 import { product, skipsZeros } from "./product";

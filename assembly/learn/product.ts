@@ -1,7 +1,7 @@
 // After a ReLU about half of a layer's outputs are zero, and so are their gradients. Small products skip those terms.
 import { gemm } from "../math/gemm";
 import { LANES, at, load4, mulAdd4, splat4, store4 } from "../math/lanes";
-import { reserve, rewind } from "../core/arena";
+import { reserve, rewind } from "../core/addresses";
 
 /** Columns whose sums fill the registers. */
 const STRIP = 8 * LANES;

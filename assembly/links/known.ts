@@ -1,6 +1,6 @@
 // What the reports of a frame say about each link (eqs. 5-6). Layouts are those of `src/links/frame.ts`.
 import { at, get, set } from "../math/lanes";
-import { allocateArray, reserve } from "../core/arena";
+import { allocateArray, reserve } from "../core/addresses";
 import { Grid, createGrid } from "../core/grid";
 import { groupByKey } from "../core/groups";
 import { createList } from "../core/list";

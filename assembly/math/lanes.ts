@@ -1,5 +1,6 @@
 // Element and four-lane access to arrays of 32-bit values. Indices count elements, not bytes.
 // These are small enough for the optimiser to inline everywhere.
+import { Span } from "../core";
 
 export const LANES = 4;
 
@@ -49,12 +50,9 @@ export function within4(index: i32, count: i32): v128 {
   return i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - index));
 }
 
-/** The values at four addresses. Taking those out two at a time is faster than one by one. */
-export function gather4(addresses: v128): v128 {
-  const low = i64x2.extract_lane(addresses, 0);
-  const high = i64x2.extract_lane(addresses, 1);
-  let values = v128.load32_zero(<usize>low);
-  values = v128.load32_lane(<usize>(low >>> 32), values, 1);
-  values = v128.load32_lane(<usize>high, values, 2);
-  return v128.load32_lane(<usize>(high >>> 32), values, 3);
+const COUNTING = changetype<Span<i32>>(memory.data<i32>([0, 1, 2, 3], 16));
+
+/** `first` to `first + 3`. */
+export function counting4(first: i32): v128 {
+  return i32x4.add(i32x4.splat(first), COUNTING.load4(0));
 }

@@ -1,4 +1,4 @@
-import { reserve } from "../core/arena";
+import { reserve } from "../core/addresses";
 import { gemm } from "./gemm";
 import { padded } from "./lanes";
 import { copyRows } from "./rows";

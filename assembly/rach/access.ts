@@ -1,6 +1,6 @@
+import { Span, reserve } from "../core";
+import { LANES, mulAdd4, within4 } from "../math/lanes";
 import { toFront4 } from "../math/select";
-import { LANES, at, get, load4, mulAdd4, set, store4, within4 } from "../math/lanes";
-import { create, reserve } from "../core/arena";
 import { Stream, seedStream } from "../random/stream";
 import { Arrivals } from "./arrivals";
 import { Barring } from "./barring";
@@ -21,30 +21,43 @@ const enum Purpose {
 /** One cell going through the procedure, a replication at a time. */
 @unmanaged
 export class Access {
-  procedure: Procedure;
-  arrivals: Arrivals;
-  barring: Barring;
+  random: Stream;
   calendar: Calendar;
   contention: Contention;
   delays: Delays;
-  timeline: Timeline;
-  random: Stream;
-  /** Scratch: one 32-bit value a device. */
-  draws: usize;
-  /** The replication stops this many occasions after the last activation. */
-  cutoff: f64;
+  timeline: Timeline = new Timeline();
+  /** Scratch: one value a device. */
+  draws: Span<i32> = reserve<i32>(this.arrivals.devices);
 
   /** The present occasion, the last that may be run, and the last at which a preamble was sent. */
   now: f64;
   end: f64;
   lastUsed: f64;
   activated: i32;
-  /** u32[lostCount]: the devices that gave up, with a `Fate` in place of their count. */
-  lost: usize;
+  /** The devices that gave up, with a `Fate` in place of their count. */
+  lost: Span<u32> = reserve<u32>(this.arrivals.devices);
   lostCount: i32;
   collided: f64;
   sent: f64;
   sentByConnected: f64;
+
+  /** The replication stops `cutoff` occasions after the last activation. */
+  constructor(
+    public procedure: Procedure,
+    public arrivals: Arrivals,
+    public barring: Barring,
+    uplink: Uplink | null,
+    deadlineMs: f64,
+    public cutoff: f64,
+  ) {
+    const longestRetry =
+      <f64>(procedure.longestAttemptMs + procedure.settings.backoffMs) / procedure.settings.occasionMs;
+    this.calendar = new Calendar(arrivals.devices, <i32>max(longestRetry, barring.settings.longestWait) + 2);
+    const random = new Stream();
+    this.random = random;
+    this.contention = new Contention(arrivals.devices, procedure, uplink, random);
+    this.delays = new Delays(arrivals.devices, deadlineMs);
+  }
 
   /** Runs one occasion, and returns the number of devices that it handled. */
   step(): i32 {
@@ -55,7 +68,7 @@ export class Access {
     const due = this.calendar.take(now, senders);
     let ready = due;
     let device = this.activated;
-    while (get<f64>(occasions, device) <= now) set<u32>(senders, ready++, device++ << COUNT_BITS);
+    while (occasions[device] <= now) senders[ready++] = device++ << COUNT_BITS;
     this.activated = device;
 
     const count = this.barring.admit(senders, ready, this.draws, this.calendar, this.random);
@@ -76,18 +89,18 @@ export class Access {
     const contention = this.contention;
     const delays = this.delays;
     const harqMs = this.draws;
-    for (let k = 0; k < decodedCount; k += LANES) store4(harqMs, k, procedure.drawHarqMs(this.random));
-    const nowMs = this.now * procedure.occasionMs;
-    const timerMs = procedure.contentionTimerMs;
+    for (let k = 0; k < decodedCount; k += LANES) harqMs.store4(k, procedure.drawHarqMs(this.random));
+    const nowMs = this.now * procedure.settings.occasionMs;
+    const timerMs = procedure.settings.contentionTimerMs;
     const connectedBefore = delays.count;
     let transmissions = 0;
     for (let k = 0; k < decodedCount; k++) {
-      const sender = get<i32>(contention.msg3Sender, get<i32>(contention.decoded, k));
-      const spareMs = timerMs - get<i32>(harqMs, k);
-      set<i32>(contention.fate, sender, spareMs < 0 ? Fate.Error : Fate.Connected);
+      const sender = contention.msg3Sender[contention.decoded[k]];
+      const spareMs = timerMs - harqMs[k];
+      contention.fate[sender] = spareMs < 0 ? Fate.Error : Fate.Connected;
       if (spareMs < 0) continue;
-      const device = get<u32>(contention.senders, sender);
-      delays.add(device >> COUNT_BITS, nowMs + <f64>(get<i32>(contention.learnsMs, sender) - spareMs));
+      const device = contention.senders[sender];
+      delays.add(device >> COUNT_BITS, nowMs + <f64>(contention.learnsMs[sender] - spareMs));
       transmissions += device & COUNT_MASK;
     }
     this.sentByConnected += transmissions;
@@ -101,24 +114,24 @@ export class Access {
     const fates = this.contention.fate;
     const waits = this.contention.learnsMs;
     const random = this.random;
-    const lost = at<u32>(this.lost, this.lostCount);
+    const lost = this.lost.from(this.lostCount);
     const connected = i32x4.splat(Fate.Connected);
     const countMask = i32x4.splat(COUNT_MASK);
-    const maxTransmissions = i32x4.splat(procedure.maxTransmissions);
-    const backoffMs = f32x4.splat(<f32>procedure.backoffMs);
-    const occasionMs = f32x4.splat(<f32>procedure.occasionMs);
+    const maxTransmissions = i32x4.splat(procedure.settings.maxTransmissions);
+    const backoffMs = f32x4.splat(<f32>procedure.settings.backoffMs);
+    const occasionMs = f32x4.splat(<f32>procedure.settings.occasionMs);
     let retries = 0;
     let gaveUp = 0;
     for (let i = 0; i < count; i += LANES) {
-      const devices = load4(senders, i);
-      const fate = load4(fates, i);
+      const devices = senders.load4(i);
+      const fate = fates.load4(i);
       const failed = i32x4.bitmask(v128.and(i32x4.lt_s(fate, connected), within4(i, count)));
       const spent = failed & i32x4.bitmask(i32x4.eq(v128.and(devices, countMask), maxTransmissions));
-      const readyMs = mulAdd4(random.uniform4(), backoffMs, f32x4.convert_i32x4_s(load4(waits, i)));
+      const readyMs = mulAdd4(random.uniform4(), backoffMs, f32x4.convert_i32x4_s(waits.load4(i)));
       const wait = i32x4.trunc_sat_f32x4_s(f32x4.ceil(f32x4.div(readyMs, occasionMs)));
-      store4(senders, retries, toFront4(devices, failed ^ spent));
-      store4(waits, retries, toFront4(wait, failed ^ spent));
-      store4(lost, gaveUp, toFront4(v128.bitselect(fate, devices, countMask), spent));
+      senders.store4(retries, toFront4(devices, failed ^ spent));
+      waits.store4(retries, toFront4(wait, failed ^ spent));
+      lost.store4(gaveUp, toFront4(v128.bitselect(fate, devices, countMask), spent));
       retries += popcnt(failed ^ spent);
       gaveUp += popcnt(spent);
     }
@@ -128,36 +141,20 @@ export class Access {
   }
 }
 
-/** `uplink` is 0 for the procedure without a radio. */
+/** `uplink` is null for the procedure without a radio. */
 export function createAccess(
-  procedure: usize,
-  arrivals: usize,
-  barring: usize,
-  uplink: usize,
+  procedure: Procedure,
+  arrivals: Arrivals,
+  barring: Barring,
+  uplink: Uplink | null,
   deadlineMs: f64,
   cutoff: f64,
-): usize {
-  const access = create<Access>();
-  const steps = changetype<Procedure>(procedure);
-  const devices = changetype<Arrivals>(arrivals).devices;
-  access.procedure = steps;
-  access.arrivals = changetype<Arrivals>(arrivals);
-  access.barring = changetype<Barring>(barring);
-  access.random = create<Stream>();
-  const longestRetry = <f64>(steps.longestAttemptMs + steps.backoffMs) / steps.occasionMs;
-  access.calendar = Calendar.create(devices, <i32>max(longestRetry, access.barring.longestWait) + 2);
-  access.contention = Contention.create(devices, steps, changetype<Uplink | null>(uplink), access.random);
-  access.delays = Delays.create(devices, deadlineMs);
-  access.timeline = Timeline.create();
-  access.lost = reserve(<f64>devices * sizeof<u32>());
-  access.draws = reserve(<f64>devices * sizeof<i32>());
-  access.cutoff = cutoff;
-  return changetype<usize>(access);
+): Access {
+  return new Access(procedure, arrivals, barring, uplink, deadlineMs, cutoff);
 }
 
-export function startAccess(address: usize, seed: f64, replication: u32): void {
-  const access = changetype<Access>(address);
-  const stream = changetype<usize>(access.random);
+export function startAccess(access: Access, seed: f64, replication: u32): void {
+  const stream = access.random;
   const devices = access.arrivals.devices;
   seedStream(stream, seed, replication, Purpose.Arrivals);
   access.arrivals.draw(access.random);
@@ -169,7 +166,7 @@ export function startAccess(address: usize, seed: f64, replication: u32): void {
   seedStream(stream, seed, replication, Purpose.Access);
   access.calendar.clear();
   access.barring.restart();
-  access.end = devices > 0 ? get<f64>(access.arrivals.occasions, devices - 1) + access.cutoff : 0;
+  access.end = devices > 0 ? access.arrivals.occasions[devices - 1] + access.cutoff : 0;
   access.now = access.lastUsed = access.collided = access.sent = access.sentByConnected = 0;
   access.activated = access.lostCount = 0;
 }
@@ -178,13 +175,12 @@ export function startAccess(address: usize, seed: f64, replication: u32): void {
  * Runs occasions until their number and that of the devices handled reach `work`, so 1 runs one occasion.
  * Those at which nothing can happen are skipped. Returns false once the replication is over.
  */
-export function advanceAccess(address: usize, work: i32): bool {
-  const access = changetype<Access>(address);
+export function advanceAccess(access: Access, work: i32): bool {
   const arrivals = access.arrivals;
   while (work > 0) {
     if (access.delays.count + access.lostCount == arrivals.devices) return false;
     const next = access.barring.isAtRest()
-      ? min(access.now + access.calendar.nextWait(), get<f64>(arrivals.occasions, access.activated))
+      ? min(access.now + access.calendar.nextWait(), arrivals.occasions[access.activated])
       : access.now + 1;
     if (next > access.end) return false;
     access.now = next;

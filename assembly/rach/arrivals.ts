@@ -1,6 +1,6 @@
+import { Span, allocate, mark, reserve, rewind } from "../core";
+import { LANES } from "../math/lanes";
 import { Lanes } from "../math/elementary";
-import { LANES, get, set, store4 } from "../math/lanes";
-import { allocateArray, create, mark, reserve, rewind } from "../core/arena";
 import { Stream } from "../random/stream";
 
 /** The activation density is constant on each of this many parts of the period: Beta(3, 4) is then off by 2e-5. */
@@ -10,12 +10,12 @@ const PARTS = 256;
 @unmanaged
 export class Arrivals {
   devices: i32;
-  /** f64[devices + 1], rising: the first occasion of each device, then infinity. */
-  occasions: usize;
+  /** Rising: the first occasion of each device, then infinity. */
+  occasions: Span<f64>;
   /** In occasions. */
   period: f64;
-  /** f64[PARTS + 1]: the distribution function at the ends of the parts. 0 where `occasions` is given, not drawn. */
-  cumulative: usize;
+  /** The distribution function at the ends of the parts. Null where `occasions` is given, not drawn. */
+  cumulative: Span<f64> | null;
 
   /**
    * The running sums of n + 1 exponential gaps, over their total, are n uniform values already in order.
@@ -27,48 +27,36 @@ export class Arrivals {
     const devices = this.devices;
     const occasions = this.occasions;
     const scratch = mark();
-    const gaps = reserve(<f64>(devices + 1) * sizeof<f32>());
-    for (let i = 0; i <= devices; i += LANES) store4(gaps, i, Lanes.log2(random.uniform4()));
+    const gaps = reserve<f32>(devices + 1);
+    for (let i = 0; i <= devices; i += LANES) gaps.store4(i, Lanes.log2(random.uniform4()));
     let total = 0.0;
-    for (let i = 0; i <= devices; i++) set<f64>(occasions, i, (total -= get<f32>(gaps, i)));
+    for (let i = 0; i <= devices; i++) occasions[i] = total -= gaps[i];
     rewind(scratch);
-    set<f64>(occasions, devices, Infinity);
+    occasions[devices] = Infinity;
 
     const partLength = this.period / PARTS;
     for (let part = 0, i = 0; i < devices; part++) {
-      const to = total * get<f64>(cumulative, part + 1);
-      if (get<f64>(occasions, i) > to) continue;
-      const from = total * get<f64>(cumulative, part);
+      const to = total * cumulative[part + 1];
+      if (occasions[i] > to) continue;
+      const from = total * cumulative[part];
       const start = partLength * part;
       const slope = partLength / (to - from);
-      for (let sum = get<f64>(occasions, i); sum <= to; sum = get<f64>(occasions, ++i)) {
+      for (let sum = occasions[i]; sum <= to; sum = occasions[++i]) {
         const occasion = ceil(start + slope * (sum - from));
-        set<f64>(occasions, i, occasion < 1 ? 1 : occasion);
+        occasions[i] = occasion < 1 ? 1 : occasion;
       }
     }
   }
 }
 
 /** Devices that activate by Beta(alpha, beta) over `period` occasions. Both are at least 1; (1, 1) is uniform. */
-export function createDrawnArrivals(devices: i32, period: f64, alpha: f64, beta: f64): usize {
-  const occasions = reserve(<f64>(devices + 1) * sizeof<f64>());
-  const arrivals = changetype<Arrivals>(createGivenArrivals(devices, occasions));
-  const cumulative = allocateArray<f64>(PARTS + 1);
+export function createDrawnArrivals(devices: i32, period: f64, alpha: f64, beta: f64): Arrivals {
+  const cumulative = allocate<f64>(PARTS + 1);
   let total = 0.0;
   for (let part = 0; part < PARTS; part++) {
     const x = (<f64>part + 0.5) / PARTS;
-    set<f64>(cumulative, part + 1, (total += Math.pow(x, alpha - 1) * Math.pow(1 - x, beta - 1)));
+    cumulative[part + 1] = total += Math.pow(x, alpha - 1) * Math.pow(1 - x, beta - 1);
   }
-  for (let part = 1; part <= PARTS; part++) set<f64>(cumulative, part, get<f64>(cumulative, part) / total);
-  arrivals.period = period;
-  arrivals.cumulative = cumulative;
-  return changetype<usize>(arrivals);
-}
-
-/** `occasions` is laid out as the field of that name. */
-export function createGivenArrivals(devices: i32, occasions: usize): usize {
-  const arrivals = create<Arrivals>();
-  arrivals.devices = devices;
-  arrivals.occasions = occasions;
-  return changetype<usize>(arrivals);
+  for (let part = 1; part <= PARTS; part++) cumulative[part] = cumulative[part] / total;
+  return { devices, occasions: reserve<f64>(devices + 1), period, cumulative };
 }

@@ -1,5 +1,5 @@
-import { LANES, get, load4, set, store4 } from "../math/lanes";
-import { allocateArray, create, reserve } from "../core/arena";
+import { Span, allocate, reserve } from "../core";
+import { LANES } from "../math/lanes";
 import { Stream } from "../random/stream";
 import { COUNT_MASK, Fate, Procedure } from "./procedure";
 import { Uplink } from "./uplink";
@@ -12,53 +12,37 @@ const NOBODY = -1;
  */
 @unmanaged
 export class Contention {
-  procedure: Procedure;
-  random: Stream;
-  uplink: Uplink | null;
-
-  /** u32, by sender: its device. */
-  senders: usize;
-  /** i32, by sender: its `Fate` so far, and when it will learn of a failure, in ms from the preamble. */
-  fate: usize;
-  learnsMs: usize;
-  /** i32, by sender: the one before it on the same preamble. */
-  rival: usize;
-  /** i32[preambles]: the last sender of each. */
-  lastSender: usize;
+  private preambles: i32 = this.procedure.settings.preambles;
+  /** By sender: its device. */
+  senders: Span<u32> = reserve<u32>(this.devices);
+  /** By sender: its `Fate` so far, and when it will learn of a failure, in ms from the preamble. */
+  fate: Span<i32> = reserve<i32>(this.devices);
+  learnsMs: Span<i32> = reserve<i32>(this.devices);
+  /** By sender: the one before it on the same preamble. */
+  rival: Span<i32> = reserve<i32>(this.devices);
+  /** By preamble: its last sender. */
+  lastSender: Span<i32> = reserve<i32>(this.preambles).fill(NOBODY, this.preambles);
   /** The last senders of the preambles still in play. */
-  groups: usize;
+  groups: Span<i32> = allocate<i32>(this.preambles + 1);
   /** Scratch: one random number a group. */
-  draws: usize;
-  /** i32, by Msg3 sent: its sender and grant. */
-  msg3Sender: usize;
-  msg3Grant: usize;
-  /** i32: the Msg3s decoded. */
-  decoded: usize;
+  draws: Span<u32> = allocate<u32>(this.preambles);
+  /** By Msg3 sent: its sender and grant. */
+  msg3Sender: Span<i32> = reserve<i32>(this.devices);
+  msg3Grant: Span<i32> = reserve<i32>(this.devices);
+  /** The Msg3s decoded. */
+  decoded: Span<i32> = reserve<i32>(this.devices);
 
   // Preambles at the last occasion.
   idle: i32;
   collided: i32;
   detected: i32;
 
-  static create(devices: i32, procedure: Procedure, uplink: Uplink | null, random: Stream): Contention {
-    const contention = create<Contention>();
-    const bytes = <f64>devices * 4;
-    contention.procedure = procedure;
-    contention.random = random;
-    contention.uplink = uplink;
-    contention.senders = reserve(bytes);
-    contention.fate = reserve(bytes);
-    contention.learnsMs = reserve(bytes);
-    contention.rival = reserve(bytes);
-    contention.msg3Sender = reserve(bytes);
-    contention.msg3Grant = reserve(bytes);
-    contention.decoded = reserve(bytes);
-    contention.groups = allocateArray<i32>(procedure.preambles);
-    contention.draws = allocateArray<u32>(procedure.preambles);
-    contention.lastSender = allocateArray<i32>(procedure.preambles);
-    memory.fill(contention.lastSender, <u8>NOBODY, procedure.preambles * sizeof<i32>());
-    return contention;
-  }
+  constructor(
+    private devices: i32,
+    private procedure: Procedure,
+    public uplink: Uplink | null,
+    private random: Stream,
+  ) {}
 
   /** Lets the first `count` of `senders` contend, and returns the number of entries in `decoded`. */
   resolve(count: i32): i32 {
@@ -76,35 +60,35 @@ export class Contention {
     const groups = this.groups;
     const lastSender = this.lastSender;
     const random = this.random;
-    const preambles = i32x4.splat(procedure.preambles);
+    const preambles = i32x4.splat(this.preambles);
     for (let i = 0; i < count; i += LANES) {
-      store4(this.senders, i, i32x4.add(load4(this.senders, i), i32x4.splat(1)));
-      store4(this.fate, i, i32x4.splat(Fate.Congestion));
-      store4(this.learnsMs, i, i32x4.splat(procedure.noGrantMs));
-      store4(rival, i, random.below4(preambles));
+      this.senders.store4(i, i32x4.add(this.senders.load4(i), i32x4.splat(1)));
+      this.fate.store4(i, i32x4.splat(Fate.Congestion));
+      this.learnsMs.store4(i, i32x4.splat(procedure.noGrantMs));
+      rival.store4(i, random.below4(preambles));
     }
     let used = 0;
     for (let i = 0; i < count; i++) {
-      const preamble = get<i32>(rival, i);
-      const before = get<i32>(lastSender, preamble);
-      set<i32>(rival, i, before);
-      set<i32>(lastSender, preamble, i);
-      set<i32>(groups, used, preamble);
+      const preamble = rival[i];
+      const before = lastSender[preamble];
+      rival[i] = before;
+      lastSender[preamble] = i;
+      groups[used] = preamble;
       used += <i32>(before == NOBODY);
     }
-    const late = <i32>procedure.lateCollisions;
+    const late = <i32>procedure.settings.lateCollisions;
     let lone = 0;
     let audible = 0;
     for (let k = 0; k < used; k++) {
-      const preamble = get<i32>(groups, k);
-      const sender = get<i32>(lastSender, preamble);
-      const alone = <i32>(get<i32>(rival, sender) == NOBODY);
-      set<i32>(lastSender, preamble, NOBODY);
-      set<i32>(groups, audible, sender);
+      const preamble = groups[k];
+      const sender = lastSender[preamble];
+      const alone = <i32>(rival[sender] == NOBODY);
+      lastSender[preamble] = NOBODY;
+      groups[audible] = sender;
       lone += alone;
       audible += alone | late;
     }
-    this.idle = procedure.preambles - used;
+    this.idle = this.preambles - used;
     this.collided = used - lone;
     return audible;
   }
@@ -115,21 +99,21 @@ export class Contention {
     const random = this.random;
     const rival = this.rival;
     const groups = this.groups;
-    const draws = this.draws;
-    for (let k = 0; k < audible; k += LANES) store4(draws, k, random.uniform4());
+    const draws = this.draws.as<f32>();
+    for (let k = 0; k < audible; k += LANES) draws.store4(k, random.uniform4());
     let detected = 0;
     for (let k = 0; k < audible; k++) {
-      const last = get<i32>(groups, k);
-      const draw = get<f32>(draws, k);
+      const last = groups[k];
+      const draw = draws[k];
       let allMissed: f32 = 1;
       let sender = last;
       do {
-        allMissed *= get<f32>(miss, get<u32>(this.senders, sender) & COUNT_MASK);
-        sender = get<i32>(rival, sender);
+        allMissed *= miss[this.senders[sender] & COUNT_MASK];
+        sender = rival[sender];
       } while ((<i32>(sender != NOBODY)) & (<i32>(allMissed > draw)));
       const missed = <i32>(allMissed > draw);
-      set<i32>(this.fate, last, (missed & (<i32>(get<i32>(rival, last) == NOBODY))) * Fate.Error);
-      set<i32>(groups, detected, last);
+      this.fate[last] = (missed & (<i32>(rival[last] == NOBODY))) * Fate.Error;
+      groups[detected] = last;
       detected += missed ^ 1;
     }
     this.detected = detected;
@@ -142,34 +126,34 @@ export class Contention {
     const groups = this.groups;
     const rival = this.rival;
     const detected = this.detected;
-    let timeoutMs = procedure.msg3Ms + procedure.contentionTimerMs;
+    let timeoutMs = procedure.msg3Ms + procedure.settings.contentionTimerMs;
     let sent = 0;
     let lone = 0;
     const grants = min(detected, procedure.grants);
     const draws = this.draws;
-    for (let k = 0; k < grants; k += LANES) store4(draws, k, this.random.bits4());
+    for (let k = 0; k < grants; k += LANES) draws.store4(k, this.random.bits4());
     for (let grant = 0, left = 0; grant < grants; grant++, left--) {
       if (left == 0) {
-        left = procedure.grantsPerResponse;
+        left = procedure.settings.grantsPerResponse;
         timeoutMs++;
       }
-      const chosen = grant + <i32>((<u64>get<u32>(draws, grant) * <u64>(detected - grant)) >> 32);
-      let sender = get<i32>(groups, chosen);
-      set<i32>(groups, chosen, get<i32>(groups, grant));
-      const alone = <i32>(get<i32>(rival, sender) == NOBODY);
-      set<i32>(this.fate, sender, alone * Fate.Error);
-      set<i32>(this.decoded, lone, sent);
+      const chosen = grant + <i32>((<u64>draws[grant] * <u64>(detected - grant)) >> 32);
+      let sender = groups[chosen];
+      groups[chosen] = groups[grant];
+      const alone = <i32>(rival[sender] == NOBODY);
+      this.fate[sender] = alone * Fate.Error;
+      this.decoded[lone] = sent;
       lone += alone;
       do {
-        set<i32>(this.learnsMs, sender, timeoutMs);
-        set<i32>(this.msg3Sender, sent, sender);
-        set<i32>(this.msg3Grant, sent++, grant);
-        sender = get<i32>(rival, sender);
+        this.learnsMs[sender] = timeoutMs;
+        this.msg3Sender[sent] = sender;
+        this.msg3Grant[sent++] = grant;
+        sender = rival[sender];
       } while (sender != NOBODY);
     }
     if (!uplink) return lone;
-    for (let k = 0; k < sent; k++) uplink.send(k, get<u32>(this.senders, get<i32>(this.msg3Sender, k)));
-    uplink.cell.shadowAttempts(uplink.sentPower, sent, this.random);
+    for (let k = 0; k < sent; k++) uplink.send(k, this.senders[this.msg3Sender[k]]);
+    uplink.cell.shadowAttempts(uplink.sent.power, sent, this.random);
     return uplink.decode(this.msg3Grant, sent, this.decoded);
   }
 }

@@ -1,6 +1,5 @@
-import { get, set } from "../math/lanes";
+import { Span, allocate, reserve } from "../core";
 import { addSurvival } from "../math/survival";
-import { allocateArray, create, reserve } from "../core/arena";
 
 // A delay's bin is the leading bits of the float `delay + OCTAVE`: one bin a millisecond
 // up to 1,024 ms, and never wider than 0.2% of the delay, out to 2⁴² ms.
@@ -18,45 +17,37 @@ export function delayOfBin(bin: i32): f64 {
 /** When devices connected, and how long they took. */
 @unmanaged
 export class Delays {
-  deadlineMs: f64;
   // Of one replication.
   count: i32;
   onTime: i32;
   totalMs: f64;
   lastBin: i32;
-  /** i32[BINS]. */
-  histogram: usize;
-  /** i32[count] and f64[count]: who connected and when, in the order of their preambles. */
-  devices: usize;
-  timesMs: usize;
-  batch: usize;
+  histogram: Span<i32> = allocate<i32>(BINS);
+  /** Who connected and when, in the order of their preambles. */
+  devices: Span<i32> = reserve<i32>(this.capacity);
+  timesMs: Span<f64> = reserve<f64>(this.capacity);
+  batch: Span<f64> = reserve<f64>(BATCH);
 
   /** The sums of `addSurvival` over replications, of which the first `pooledBins` rows are in use. */
-  pooled: usize;
+  pooled: Span<f64> = allocate<f64>(BINS, 3);
   pooledBins: i32;
 
-  static create(devices: i32, deadlineMs: f64): Delays {
-    const delays = create<Delays>();
-    delays.deadlineMs = deadlineMs;
-    delays.histogram = allocateArray<i32>(BINS);
-    delays.devices = reserve(<f64>devices * sizeof<i32>());
-    delays.batch = reserve(BATCH * sizeof<f64>());
-    delays.timesMs = reserve(<f64>devices * sizeof<f64>());
-    delays.pooled = allocateArray<f64>(BINS, 3);
-    return delays;
-  }
+  constructor(
+    private capacity: i32,
+    private deadlineMs: f64,
+  ) {}
 
 
   @inline add(device: i32, timeMs: f64): void {
-    set<i32>(this.devices, this.count, device);
-    set<f64>(this.timesMs, this.count++, timeMs);
+    this.devices[this.count] = device;
+    this.timesMs[this.count++] = timeMs;
   }
 
   /**
-   * Works out the delays from `activations`: f64[devices], in occasions. Barring scatters the devices,
+   * Works out the delays from `activations`, by device and in occasions. Barring scatters the devices,
    * and in a loop of their own the cache misses of these look-ups overlap.
    */
-  tally(activations: usize, occasionMs: f64): void {
+  tally(activations: Span<f64>, occasionMs: f64): void {
     const histogram = this.histogram;
     let lastBin = 0;
     let onTime = 0;
@@ -64,13 +55,13 @@ export class Delays {
     for (let first = 0; first < this.count; first += BATCH) {
       const size = min(BATCH, this.count - first);
       for (let k = 0; k < size; k++) {
-        const activation = get<f64>(activations, get<i32>(this.devices, first + k));
-        set<f64>(this.batch, k, get<f64>(this.timesMs, first + k) - occasionMs * activation);
+        const activation = activations[this.devices[first + k]];
+        this.batch[k] = this.timesMs[first + k] - occasionMs * activation;
       }
       for (let k = 0; k < size; k++) {
-        const delayMs = get<f64>(this.batch, k);
+        const delayMs = this.batch[k];
         const bin = <i32>((reinterpret<u64>(delayMs + OCTAVE) >> DROPPED_BITS) - FIRST_BIN);
-        set<i32>(histogram, bin, get<i32>(histogram, bin) + 1);
+        histogram[bin]++;
         lastBin = max(lastBin, bin);
         totalMs += delayMs;
         onTime += <i32>(delayMs <= this.deadlineMs);
@@ -85,17 +76,17 @@ export class Delays {
   timeOfRank(rank: i32, disorderMs: f64): f64 {
     if (rank < 1 || rank > this.count) return NaN;
     const times = this.timesMs;
-    const near = get<f64>(times, rank - 1);
+    const near = times[rank - 1];
     let first = rank - 1;
     let end = rank;
-    while (first > 0 && get<f64>(times, first - 1) >= near - 2 * disorderMs) first--;
-    while (end < this.count && get<f64>(times, end) <= near + 2 * disorderMs) end++;
+    while (first > 0 && times[first - 1] >= near - 2 * disorderMs) first--;
+    while (end < this.count && times[end] <= near + 2 * disorderMs) end++;
     let low = near - disorderMs;
     let high = near + disorderMs;
     while (low < high) {
       const middle = floor((low + high) / 2);
       let connected = first;
-      for (let i = first; i < end; i++) connected += <i32>(get<f64>(times, i) <= middle);
+      for (let i = first; i < end; i++) connected += <i32>(times[i] <= middle);
       if (connected >= rank) high = middle;
       else low = middle + 1;
     }
@@ -106,7 +97,7 @@ export class Delays {
   pool(): void {
     addSurvival(this.pooled, this.histogram, this.count);
     this.pooledBins = max(this.pooledBins, this.lastBin + 1);
-    memory.fill(this.histogram, 0, (this.lastBin + 1) * sizeof<i32>());
+    this.histogram.clear(this.lastBin + 1);
     this.count = 0;
   }
 }

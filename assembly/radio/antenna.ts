@@ -1,33 +1,27 @@
+import { Span, reserve } from "../core";
+import { LANES } from "../math/lanes";
 import { Lanes } from "../math/elementary";
-import { LANES, load4, store4 } from "../math/lanes";
-import { create, reserve } from "../core/arena";
 
 /** The base station's array, and the directions in which devices can lie. Devices hold an index into these. */
 @unmanaged
 export class Antenna {
-  /** Between elements, in wavelengths. */
-  spacing: f32;
-  maxElements: i32;
-  directions: i32;
-  /** f32[directions]: each direction's angle in turns, its sine and its cosine. */
-  turns: usize;
-  sines: usize;
-  cosines: usize;
-}
+  /** By direction: its angle in turns, its sine and its cosine. */
+  turns: Span<f32> = reserve<f32>(this.directions);
+  sines: Span<f32> = reserve<f32>(this.directions);
+  cosines: Span<f32> = reserve<f32>(this.directions);
 
-export function createAntenna(anglesDeg: usize, directions: i32, spacing: f32, maxElements: i32): usize {
-  const antenna = create<Antenna>();
-  antenna.spacing = spacing;
-  antenna.maxElements = maxElements;
-  antenna.directions = directions;
-  antenna.turns = reserve(<f64>directions * 4);
-  antenna.sines = reserve(<f64>directions * 4);
-  antenna.cosines = reserve(<f64>directions * 4);
-  for (let i = 0; i < directions; i += LANES) {
-    const turns = f32x4.div(load4(anglesDeg, i), f32x4.splat(360));
-    store4(antenna.turns, i, turns);
-    store4(antenna.sines, i, Lanes.sinTurns(turns));
-    store4(antenna.cosines, i, Lanes.cosTurns(turns));
+  /** `spacing` is between elements, in wavelengths. */
+  constructor(
+    anglesDeg: Span<f32>,
+    public directions: i32,
+    public spacing: f32,
+    public maxElements: i32,
+  ) {
+    for (let i = 0; i < directions; i += LANES) {
+      const turns = f32x4.div(anglesDeg.load4(i), f32x4.splat(360));
+      this.turns.store4(i, turns);
+      this.sines.store4(i, Lanes.sinTurns(turns));
+      this.cosines.store4(i, Lanes.cosTurns(turns));
+    }
   }
-  return changetype<usize>(antenna);
 }

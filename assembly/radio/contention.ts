@@ -3,104 +3,98 @@
 //
 // Processors that guard against speculation hold every load until all earlier stores have an address. So
 // addresses are found four at a time, and outcomes gather in a register before any index is written.
-import { LANES, at, gather4, get, load4, mulAdd4, set, splat4, store4, within4 } from "../math/lanes";
+import { Span } from "../core";
+import { LANES, mulAdd4, within4 } from "../math/lanes";
 import { Layout } from "./layout";
 
-const VECTOR = 16;
 /** Senders whose outcomes fit in the bits of one word. A shift counts modulo this. */
 export const WORD = 64;
 
-/** f32[count] at unit gain, and i32[count] twice. */
+/** By sender: its power at unit gain, its direction and its preamble. */
 @unmanaged
 export class Senders {
-  power: usize;
-  direction: usize;
-  preamble: usize;
+  power: Span<f32>;
+  direction: Span<i32>;
+  preamble: Span<i32>;
   count: i32;
 
   /** Fills the last vector with silent senders, so that no loop needs a tail. */
   pad(): void {
     const last = this.count & -LANES;
     const real = within4(last, this.count);
-    store4(this.power, last, v128.and(load4(this.power, last), real));
-    store4(
-      this.direction,
-      last,
-      v128.bitselect(load4(this.direction, last), splat4(this.direction, 0), real),
-    );
-    store4(this.preamble, last, v128.and(load4(this.preamble, last), real));
+    this.power.store4(last, v128.and(this.power.load4(last), real));
+    this.direction.store4(last, v128.bitselect(this.direction.load4(last), this.direction.splat4(0), real));
+    this.preamble.store4(last, v128.and(this.preamble.load4(last), real));
   }
 }
 
-/** Lanes are beams. `vectors` is 1 or 2, and is known where these are inlined. */
+/** Lanes are beams. `row` is one or two vectors long, and is known where these are inlined. */
 class ShortRows {
-
-  @inline static add(total: usize, gains: usize, sent: v128, vectors: i32): void {
-    v128.store(total, mulAdd4(sent, v128.load(gains), v128.load(total)));
-    if (vectors > 1)
-      v128.store(total, mulAdd4(sent, v128.load(gains, VECTOR), v128.load(total, VECTOR)), VECTOR);
+  /** Adds a sender's power at each beam to its preamble's totals. */
+  @inline static add(total: Span<f32>, gains: Span<f32>, sent: v128, row: i32): void {
+    total.store4(0, mulAdd4(sent, gains.load4(0), total.load4(0)));
+    if (row > LANES) total.store4(LANES, mulAdd4(sent, gains.load4(LANES), total.load4(LANES)));
   }
 
-
-  @inline static sum(totals: usize, gains: usize, senders: Senders, vectors: i32): void {
+  /** Adds every sender's. */
+  @inline static sum(totals: Span<f32>, gains: Span<f32>, senders: Senders, row: i32): void {
     let power = senders.power;
     let direction = senders.direction;
     let preamble = senders.preamble;
-    for (
-      const end = at<f32>(power, senders.count);
-      power < end;
-      power += 16, direction += 16, preamble += 16
-    ) {
-      const row = vectors * VECTOR;
-      const total0 = totals + load<i32>(preamble, 0) * row;
-      const total1 = totals + load<i32>(preamble, 4) * row;
-      const total2 = totals + load<i32>(preamble, 8) * row;
-      const total3 = totals + load<i32>(preamble, 12) * row;
-      ShortRows.add(total0, gains + load<i32>(direction, 0) * row, v128.load32_splat(power, 0), vectors);
-      ShortRows.add(total1, gains + load<i32>(direction, 4) * row, v128.load32_splat(power, 4), vectors);
-      ShortRows.add(total2, gains + load<i32>(direction, 8) * row, v128.load32_splat(power, 8), vectors);
-      ShortRows.add(total3, gains + load<i32>(direction, 12) * row, v128.load32_splat(power, 12), vectors);
+    for (const end = power.from(senders.count); power < end; power = power.from(LANES)) {
+      const total0 = totals.from(preamble.lane(0) * row);
+      const total1 = totals.from(preamble.lane(1) * row);
+      const total2 = totals.from(preamble.lane(2) * row);
+      const total3 = totals.from(preamble.lane(3) * row);
+      ShortRows.add(total0, gains.from(direction.lane(0) * row), power.splatLane(0), row);
+      ShortRows.add(total1, gains.from(direction.lane(1) * row), power.splatLane(1), row);
+      ShortRows.add(total2, gains.from(direction.lane(2) * row), power.splatLane(2), row);
+      ShortRows.add(total3, gains.from(direction.lane(3) * row), power.splatLane(3), row);
+      direction = direction.from(LANES);
+      preamble = preamble.from(LANES);
     }
   }
 }
 
-function sumLongRows(totals: usize, gains: usize, senders: Senders, row: i32): void {
+function sumLongRows(totals: Span<f32>, gains: Span<f32>, senders: Senders, row: i32): void {
   for (let i = 0; i < senders.count; i += 2) {
-    const total0 = totals + get<i32>(senders.preamble, i) * row;
-    const total1 = totals + get<i32>(senders.preamble, i + 1) * row;
-    const gains0 = gains + get<i32>(senders.direction, i) * row;
-    const gains1 = gains + get<i32>(senders.direction, i + 1) * row;
-    const sent0 = splat4(senders.power, i);
-    const sent1 = splat4(senders.power, i + 1);
-    for (let b = 0; b < row; b += VECTOR) {
-      ShortRows.add(total0 + b, gains0 + b, sent0, 1);
-      ShortRows.add(total1 + b, gains1 + b, sent1, 1);
+    const total0 = totals.from(senders.preamble[i] * row);
+    const total1 = totals.from(senders.preamble.lane(i + 1) * row);
+    const gains0 = gains.from(senders.direction[i] * row);
+    const gains1 = gains.from(senders.direction.lane(i + 1) * row);
+    const sent0 = senders.power.splat4(i);
+    const sent1 = senders.power.splat4(i + 1);
+    for (let b = 0; b < row; b += LANES) {
+      ShortRows.add(total0.from(b), gains0.from(b), sent0, LANES);
+      ShortRows.add(total1.from(b), gains1.from(b), sent1, LANES);
     }
   }
 }
 
 /** Writes `totals`, and up to three vectors past it. */
-export function sumPowers(totals: usize, preambles: i32, noise: f32, layout: Layout, senders: Senders): void {
-  const row = layout.rowBytes;
+export function sumPowers(
+  totals: Span<f32>,
+  preambles: i32,
+  noise: f32,
+  layout: Layout,
+  senders: Senders,
+): void {
+  const row = layout.rowLength;
   const noise4 = f32x4.splat(noise);
-  for (let total = totals, end = totals + preambles * row; total < end; total += 4 * VECTOR) {
-    v128.store(total, noise4);
-    v128.store(total, noise4, 16);
-    v128.store(total, noise4, 32);
-    v128.store(total, noise4, 48);
+  for (let total = totals, end = totals.from(preambles * row); total < end; total = total.from(4 * LANES)) {
+    total.store4(0, noise4);
+    total.store4(LANES, noise4);
+    total.store4(2 * LANES, noise4);
+    total.store4(3 * LANES, noise4);
   }
-  if (row < 2 * VECTOR) ShortRows.sum(totals, layout.gains, senders, 1);
-  else if (row < 3 * VECTOR) ShortRows.sum(totals, layout.gains, senders, 2);
+  if (row < 2 * LANES) ShortRows.sum(totals, layout.gains, senders, LANES);
+  else if (row < 3 * LANES) ShortRows.sum(totals, layout.gains, senders, 2 * LANES);
   else sumLongRows(totals, layout.gains, senders, row);
 }
 
-function loadPairs(first: usize, second: usize): v128 {
-  return v128.load64_lane(second, v128.load64_zero(first), 1);
-}
-
-/** A bit for each sender from `first` to before `end`: whether margin · S > T at the beam whose span holds it. */
+/** A bit for each sender from `first` to before `end`: whether margin · S > T at the beam whose arc holds it. */
 function heardAtOwnBeam(
-  totals: usize,
+  totals: Span<f32>,
   margin: f32,
   layout: Layout,
   senders: Senders,
@@ -110,20 +104,19 @@ function heardAtOwnBeam(
   const power = senders.power;
   const direction = senders.direction;
   const preamble = senders.preamble;
-  const firstRow = i32x4.splat(<i32>totals);
-  const rowBytes = i32x4.splat(layout.rowBytes);
-  const own = layout.own;
+  const rowBytes = i32x4.splat(4 * layout.rowLength);
+  const ownBeam = layout.ownBeam;
   const margin4 = f32x4.splat(margin);
   let heard: u64 = 0;
   for (let i = first; i < end; i += LANES) {
-    const d = at<i32>(direction, i);
+    const d = direction.from(i);
     // Lanes are gain, offset, gain, offset.
-    const low = loadPairs(at<u64>(own, load<i32>(d, 0)), at<u64>(own, load<i32>(d, 4)));
-    const high = loadPairs(at<u64>(own, load<i32>(d, 8)), at<u64>(own, load<i32>(d, 12)));
+    const low = ownBeam.pick2(d.lane(0), d.lane(1));
+    const high = ownBeam.pick2(d.lane(2), d.lane(3));
     const gain = f32x4.shuffle(low, high, 0, 2, 4, 6);
-    const rows = i32x4.add(firstRow, i32x4.mul(load4(preamble, i), rowBytes));
-    const total = inline.always(gather4(i32x4.add(rows, i32x4.shuffle(low, high, 1, 3, 5, 7))));
-    const signal = f32x4.mul(load4(power, i), gain);
+    const offset = i32x4.shuffle(low, high, 1, 3, 5, 7);
+    const total = totals.gather4(i32x4.add(i32x4.mul(preamble.load4(i), rowBytes), offset));
+    const signal = f32x4.mul(power.load4(i), gain);
     heard |= (<u64>i32x4.bitmask(f32x4.gt(f32x4.mul(margin4, signal), total))) << i;
   }
   return heard;
@@ -131,37 +124,37 @@ function heardAtOwnBeam(
 
 /** The same at any beam. */
 function heardAtAnyBeam(
-  totals: usize,
+  totals: Span<f32>,
   margin: f32,
   layout: Layout,
   senders: Senders,
   first: i32,
   end: i32,
 ): u64 {
-  const row = layout.rowBytes;
+  const row = layout.rowLength;
   const margin4 = f32x4.splat(margin);
   let heard: u64 = 0;
   for (let i = first; i < end; i++) {
-    const sent = splat4(senders.power, i);
-    const gains = layout.gains + get<i32>(senders.direction, i) * row;
-    const total = totals + get<i32>(senders.preamble, i) * row;
-    let beams = exceeds(margin4, sent, gains, total);
-    if (row > VECTOR) beams = v128.or(beams, exceeds(margin4, sent, gains + VECTOR, total + VECTOR));
-    for (let b = 2 * VECTOR; b < row; b += VECTOR)
-      beams = v128.or(beams, exceeds(margin4, sent, gains + b, total + b));
+    const sent = senders.power.splat4(i);
+    const gains = layout.gains.from(senders.direction[i] * row);
+    const total = totals.from(senders.preamble[i] * row);
+    let beams = exceeds(margin4, sent, gains.load4(0), total.load4(0));
+    if (row > LANES) beams = v128.or(beams, exceeds(margin4, sent, gains.load4(LANES), total.load4(LANES)));
+    for (let b = 2 * LANES; b < row; b += LANES)
+      beams = v128.or(beams, exceeds(margin4, sent, gains.load4(b), total.load4(b)));
     heard |= (<u64>v128.any_true(beams)) << i;
   }
   return heard;
 }
 
-function exceeds(margin: v128, sent: v128, gains: usize, total: usize): v128 {
-  return f32x4.gt(f32x4.mul(margin, f32x4.mul(sent, v128.load(gains))), v128.load(total));
+function exceeds(margin: v128, sent: v128, gains: v128, total: v128): v128 {
+  return f32x4.gt(f32x4.mul(margin, f32x4.mul(sent, gains)), total);
 }
 
 /** Writes the rising indices of the senders with margin · S > T to `decoded`, and returns how many there are. */
 export function listHeard(
-  decoded: usize,
-  totals: usize,
+  decoded: Span<i32>,
+  totals: Span<f32>,
   margin: f32,
   anyBeam: bool,
   layout: Layout,
@@ -173,7 +166,7 @@ export function listHeard(
     let heard = anyBeam
       ? heardAtAnyBeam(totals, margin, layout, senders, first, end)
       : heardAtOwnBeam(totals, margin, layout, senders, first, end);
-    for (; heard != 0; heard &= heard - 1) set<i32>(decoded, found++, first + <i32>ctz(heard));
+    for (; heard != 0; heard &= heard - 1) decoded[found++] = first + <i32>ctz(heard);
   }
   return found;
 }

@@ -1,6 +1,6 @@
 export { elementsForWidth, fillArrayFactor } from "./array-factor";
-export { cellAntenna, createCell } from "./cell";
-export { createLayout, layoutBeams, layoutEdges, steerLayout, tabulateLayout } from "./layout";
+export { createCell } from "./cell";
+export { createLayout, steerLayout, tabulateLayout } from "./layout";
 export { createPlanner, planLayout } from "./planner";
 export { loneSuccess } from "./shadowing";
 export { createReceiver } from "./receiver";

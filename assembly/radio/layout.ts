@@ -1,8 +1,9 @@
+import { Span, alignNext, mark, reserve, rewind } from "../core";
+import { LANES, padded, within4 } from "../math/lanes";
 import { Lanes } from "../math/elementary";
-import { LANES, at, get, load4, padded, set, splat4, store4, within4 } from "../math/lanes";
-import { create, mark, reserve, rewind } from "../core/arena";
 import { Antenna } from "./antenna";
 import { LinearArray, elementsForWidth } from "./array-factor";
+import { Cell } from "./cell";
 
 /**
  * Beams that tile the circle (eq. 1), with their gains towards each of an antenna's directions.
@@ -10,72 +11,90 @@ import { LinearArray, elementsForWidth } from "./array-factor";
  */
 @unmanaged
 export class Layout {
-  antenna: Antenna;
-  beams: i32;
   /** Equal beams that face apart have one pattern. So where the second half repeats the first, this is half of `beams`. */
-  patterns: i32;
-  /** The size of a row of `gains`: f32[patterns], padded with zeros to whole vectors. */
-  rowBytes: i32;
-  /** f64[beams], rising. Beam i spans from edge i to the next. Write them, then call `steer`. */
-  edgesDeg: usize;
-  /** f32[beams] each: where a beam starts, in turns past the first edge; its centre; its element count. */
-  starts: usize;
-  centreSines: usize;
-  centreCosines: usize;
-  elements: usize;
-  firstEdgeTurns: f32;
-  /** A row for each direction. */
-  gains: usize;
-  /** [directions][f32, i32]: the gain of the beam whose span holds the direction, and its byte offset in a row. */
-  own: usize;
-  /** bool[directions]: whether its entries in `gains` and `own` have been worked out. */
-  known: usize;
-  unknownCount: i32;
+  private patterns: i32;
+  /** Rising. Beam i covers the arc from edge i to the next. Write them, then call `steer`. At first they equal no others. */
+  edgesDeg: Span<f64> = reserve<f64>(this.beams).fill(NaN, this.beams);
+  private firstEdgeTurns: f32;
+  /** By beam: where it starts, in turns past the first edge; its centre; its element count. */
+  private starts: Span<f32> = reserve<f32>(this.beams);
+  private centreTurns: Span<f32> = reserve<f32>(this.beams);
+  private centreSines: Span<f32> = reserve<f32>(this.beams);
+  private centreCosines: Span<f32> = reserve<f32>(this.beams);
+  private elements: Span<f32> = reserve<f32>(this.beams);
+  /** [direction][rowLength]: the gain of each pattern, padded with zeros to whole vectors. */
+  gains: Span<f32>;
+  rowLength: i32;
+  /** By direction, of the beam whose arc holds it: its gain (f32), then its offset in a row of `gains`, in bytes (i32). */
+  ownBeam: Span<u64> = reserve<u64>(this.antenna.directions);
+  /** By direction: whether its entries in `gains` and `ownBeam` have been worked out. */
+  private known: Span<bool> = reserve<bool>(this.antenna.directions);
+  private unknownCount: i32;
+
+  constructor(
+    private antenna: Antenna,
+    public beams: i32,
+  ) {
+    // So that no row of two vectors straddles cache lines.
+    alignNext(32);
+    this.gains = reserve<f32>(antenna.directions, padded(beams));
+  }
 
   steer(): void {
     const antenna = this.antenna;
-    const first = get<f64>(this.edgesDeg, 0);
+    const first = this.edgesDeg[0];
     for (let b = 0; b < this.beams; b++) {
-      const start = (get<f64>(this.edgesDeg, b) - first) / 360;
-      const end = b + 1 < this.beams ? (get<f64>(this.edgesDeg, b + 1) - first) / 360 : 1;
-      set<f32>(this.starts, b, <f32>start);
-      set<f32>(this.centreSines, b, <f32>(first / 360 + (start + end) / 2));
-      set<f32>(this.elements, b, <f32>elementsForWidth(end - start, antenna.spacing, antenna.maxElements));
+      const start = (this.edgesDeg[b] - first) / 360;
+      const end = b + 1 < this.beams ? (this.edgesDeg[b + 1] - first) / 360 : 1;
+      assert(end >= start, "a layout's edges must rise, over less than a turn");
+      this.starts[b] = <f32>start;
+      this.centreTurns[b] = <f32>(first / 360 + (start + end) / 2);
+      this.elements[b] = <f32>elementsForWidth(end - start, antenna.spacing, antenna.maxElements);
     }
     for (let b = 0; b < this.beams; b += LANES) {
-      const centre = load4(this.centreSines, b);
-      store4(this.centreSines, b, Lanes.sinTurns(centre));
-      store4(this.centreCosines, b, Lanes.cosTurns(centre));
+      const centre = this.centreTurns.load4(b);
+      this.centreSines.store4(b, Lanes.sinTurns(centre));
+      this.centreCosines.store4(b, Lanes.cosTurns(centre));
     }
     this.patterns = this.repeatsAfterHalfATurn() ? this.beams / 2 : this.beams;
-    this.rowBytes = 4 * padded(this.patterns);
+    this.rowLength = padded(this.patterns);
     this.firstEdgeTurns = <f32>first / 360;
-    memory.fill(this.known, 0, antenna.directions);
+    this.known.clear(antenna.directions);
     this.unknownCount = antenna.directions;
+  }
+
+  /** Works out every direction, which spares each later slot the search for new ones. */
+  tabulate(): void {
+    const count = this.antenna.directions;
+    const scratch = mark();
+    const all = reserve<i32>(count);
+    for (let d = 0; d < count; d++) all[d] = d;
+    this.cover(all, count);
+    rewind(scratch);
   }
 
   private repeatsAfterHalfATurn(): bool {
     const half = this.beams / 2;
     let repeats = 2 * half == this.beams;
     for (let b = 0; repeats && b < half; b++) {
-      const apartDeg = get<f64>(this.edgesDeg, half + b) - get<f64>(this.edgesDeg, b);
-      repeats = abs(apartDeg - 180) < 1e-9 && get<f32>(this.elements, half + b) == get<f32>(this.elements, b);
+      const apartDeg = this.edgesDeg[half + b] - this.edgesDeg[b];
+      repeats = abs(apartDeg - 180) < 1e-9 && this.elements[half + b] == this.elements[b];
     }
     return repeats;
   }
 
-  /** Makes `gains` and `own` valid for `directions`: i32[count]. */
-  cover(directions: usize, count: i32): void {
+  /** Makes `gains` and `ownBeam` valid for these directions. */
+  cover(directions: Span<i32>, count: i32): void {
     if (this.unknownCount == 0) return;
     const known = this.known;
     const scratch = mark();
-    const fresh = reserve(<f64>count * 4);
+    const fresh = reserve<i32>(count);
     let freshCount = 0;
     for (let i = 0; i < count; i++) {
-      const direction = get<i32>(directions, i);
-      if (get<bool>(known, direction)) continue;
-      set<bool>(known, direction, true);
-      set<i32>(fresh, freshCount++, direction);
+      const direction = directions[i];
+      if (known[direction]) continue;
+      known[direction] = true;
+      fresh[freshCount++] = direction;
     }
     if (freshCount > 0) {
       this.findGains(fresh, freshCount);
@@ -86,93 +105,65 @@ export class Layout {
   }
 
   /** Lanes are beams. */
-  private findGains(directions: usize, count: i32): void {
+  private findGains(directions: Span<i32>, count: i32): void {
     const sines = this.antenna.sines;
     const cosines = this.antenna.cosines;
     const spacing = f32x4.splat(this.antenna.spacing);
-    const rowBytes = this.rowBytes;
+    const rowLength = this.rowLength;
     for (let b = 0; b < this.patterns; b += LANES) {
       const real = within4(b, this.patterns);
-      const centreSine = load4(this.centreSines, b);
-      const centreCosine = load4(this.centreCosines, b);
-      const elements = load4(this.elements, b);
-      const column = at<f32>(this.gains, b);
+      const centreSine = this.centreSines.load4(b);
+      const centreCosine = this.centreCosines.load4(b);
+      const elements = this.elements.load4(b);
+      const column = this.gains.from(b);
       for (let i = 0; i < count; i++) {
-        const d = get<i32>(directions, i);
+        const d = directions[i];
         const sine = f32x4.sub(
-          f32x4.mul(splat4(sines, d), centreCosine),
-          f32x4.mul(splat4(cosines, d), centreSine),
+          f32x4.mul(sines.splat4(d), centreCosine),
+          f32x4.mul(cosines.splat4(d), centreSine),
         );
-        v128.store(column + d * rowBytes, v128.and(real, LinearArray.gain(sine, elements, spacing)));
+        column.store4(d * rowLength, v128.and(real, LinearArray.gain(sine, elements, spacing)));
       }
     }
   }
 
   /** A direction's beam is the number of later edges that it has passed. */
-  private findOwnBeams(directions: usize, count: i32): void {
-    const turns = this.antenna.turns;
+  private findOwnBeams(directions: Span<i32>, count: i32): void {
+    const allTurns = this.antenna.turns;
     const scratch = mark();
-    const beams = reserve(<f64>count * 4);
-    for (let i = 0; i < count; i++) set<f32>(beams, i, get<f32>(turns, get<i32>(directions, i)));
+    const turns = reserve<f32>(count);
+    const beams = reserve<i32>(count);
+    for (let i = 0; i < count; i++) turns[i] = allTurns[directions[i]];
     const firstEdge = f32x4.splat(this.firstEdgeTurns);
     for (let i = 0; i < count; i += LANES) {
-      const offset = f32x4.sub(load4(beams, i), firstEdge);
+      const offset = f32x4.sub(turns.load4(i), firstEdge);
       const pastFirstEdge = f32x4.sub(offset, f32x4.floor(offset));
       let beam = i32x4.splat(0);
       for (let b = 1; b < this.beams; b++)
-        beam = i32x4.sub(beam, f32x4.le(splat4(this.starts, b), pastFirstEdge));
-      store4(beams, i, beam);
+        beam = i32x4.sub(beam, f32x4.le(this.starts.splat4(b), pastFirstEdge));
+      beams.store4(i, beam);
     }
     for (let i = 0; i < count; i++) {
-      const d = get<i32>(directions, i);
-      const beam = get<i32>(beams, i);
-      const column = 4 * (beam - this.patterns * <i32>(beam >= this.patterns));
-      const entry = at<u64>(this.own, d);
-      store<f32>(entry, load<f32>(this.gains + d * this.rowBytes + column));
-      store<i32>(entry, column, 4);
+      const d = directions[i];
+      const beam = beams[i];
+      const column = beam - this.patterns * <i32>(beam >= this.patterns);
+      const entry = this.ownBeam.from(d);
+      entry.as<f32>()[0] = this.gains[d * this.rowLength + column];
+      entry.as<i32>()[1] = 4 * column;
     }
     rewind(scratch);
   }
 }
 
-/** A layout yet to be steered. Its edges equal no others. */
-export function createLayout(antenna: usize, beams: i32): usize {
-  const layout = create<Layout>();
-  layout.antenna = changetype<Antenna>(antenna);
-  layout.beams = beams;
-  layout.edgesDeg = reserve(<f64>beams * 8);
-  layout.starts = reserve(<f64>beams * 4);
-  layout.centreSines = reserve(<f64>beams * 4);
-  layout.centreCosines = reserve(<f64>beams * 4);
-  layout.elements = reserve(<f64>beams * 4);
-  set<f64>(layout.edgesDeg, 0, NaN);
-  const directions = <f64>layout.antenna.directions;
-  // Aligned, so that no row of two vectors straddles cache lines.
-  layout.gains = (reserve(directions * <f64>padded(beams) * 4 + 16) + 16) & -32;
-  layout.own = reserve(directions * 8);
-  layout.known = reserve(directions);
-  return changetype<usize>(layout);
+/** A layout yet to be steered. */
+export function createLayout(cell: Cell, beams: i32): Layout {
+  return new Layout(cell.antenna, beams);
 }
 
-export function layoutBeams(layout: usize): i32 {
-  return changetype<Layout>(layout).beams;
+export function steerLayout(layout: Layout): void {
+  layout.steer();
 }
 
-export function layoutEdges(layout: usize): usize {
-  return changetype<Layout>(layout).edgesDeg;
-}
-
-export function steerLayout(layout: usize): void {
-  changetype<Layout>(layout).steer();
-}
-
-/** Works out every direction of a layout just steered, which spares each later slot the search for new ones. */
-export function tabulateLayout(address: usize): void {
-  const layout = changetype<Layout>(address);
-  const count = layout.antenna.directions;
-  const scratch = mark();
-  const all = reserve(<f64>count * 4);
-  for (let d = 0; d < count; d++) set<i32>(all, d, d);
-  layout.cover(all, count);
-  rewind(scratch);
+export function tabulateLayout(layout: Layout): void {
+  layout.tabulate();
 }

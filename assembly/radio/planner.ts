@@ -1,54 +1,65 @@
 // Places beam edges from the backlog n per sector. Edges lie on a grid whose point 0, always an edge, is the
-// centre of the busiest sector. Sectors are counted from that one, so one table of spans serves them all.
-// A span scores Σ nⱼ uⱼ / (Σ nⱼ lⱼ + slack), and a layout the sum of its spans.
-import { LANES, at, get, load4, padded, set, store4, within4 } from "../math/lanes";
-import { allocateArray, create } from "../core/arena";
-import { Cell, cellAntenna } from "./cell";
-import { Layout, createLayout } from "./layout";
-import { PAIR_BYTES, WHOLE, firstEqualSpan, spanAt, spanCount, tabulateSpans, tileBytes } from "./spans";
+// centre of the busiest sector. Sectors are counted from that one, so one table of arcs serves them all.
+// An arc scores Σ nⱼ uⱼ / (Σ nⱼ lⱼ + slack), with the u and l of arcs.ts, and a layout the sum of its arcs.
+import { Span, allocate, reserve } from "../core";
+import { LANES, padded, within4 } from "../math/lanes";
+import { Cell } from "./cell";
+import { Layout } from "./layout";
+import { HEARD, PAIR_ITEMS, WHOLE, arcAt, arcCount, firstEqualArc, tabulateArcs, tileItems } from "./arcs";
 
 /** Beams in all the layouts that a planner keeps. */
 const KEPT_BEAMS = 512;
 const IMPOSSIBLE: f32 = -1e30;
 
-function dotAdd(pair: v128, shares: usize, sum: v128): v128 {
-  return i32x4.add(sum, i32x4.dot_i16x8_s(pair, v128.load(shares)));
+function dotAdd(pair: v128, shares: v128, sum: v128): v128 {
+  return i32x4.add(sum, i32x4.dot_i16x8_s(pair, shares));
 }
 
 function scoreOf(useful: v128, heard: v128, slack: v128): v128 {
   return f32x4.div(f32x4.convert_i32x4_s(useful), f32x4.add(f32x4.convert_i32x4_s(heard), slack));
 }
 
-
+/** Plans layouts of `beams` beams with edges on a grid of `points`, which is a multiple of `beams`. */
 @unmanaged
 export class Planner {
-  sectors: i32;
-  beams: i32;
-  points: i32;
-  slack: f32;
-  /** The share by which a plan must outscore equal beams with beam 0 centred on 0°. */
-  minGain: f32;
-  /** From `tabulateSpans`, and an f32 for each span. */
-  tiles: usize;
-  scores: usize;
-  /** i16[sectors]: each sector's share of the backlog, in units of 1/WHOLE. */
-  load: usize;
-  /** f32[beams][stride]: the best total of that many spans, by the point at which they end. */
-  best: usize;
-  stride: i32;
-  /** f64[beams]: the plan in hand. */
-  edgesDeg: usize;
-  /** Layout[kept], by a hash of their edges. Plans recur, and a layout keeps the gains that it has worked out. */
-  layouts: usize;
-  kept: i32;
+  private sectors: i32;
+  private tiles: Span<i16>;
+  /** By arc. */
+  private scores: Span<f32> = allocate<f32>(arcCount(this.points, this.beams));
+  /** By sector: its share of the backlog, in units of 1/WHOLE. */
+  private shares: Span<i16>;
+  /** [arcs][stride]: the best total of that many arcs, by the point at which they end. */
+  private stride: i32 = padded(this.points + LANES);
+  private best: Span<f32> = reserve<f32>(this.beams, this.stride).fill(IMPOSSIBLE, this.beams * this.stride);
+  /** The plan in hand. */
+  private edgesDeg: Span<f64> = allocate<f64>(this.beams);
+  /** By a hash of their edges. Plans recur, and a layout keeps the gains that it has worked out. */
+  private kept: i32 = KEPT_BEAMS / max(this.beams, 8);
+  private layouts: Span<Layout> = reserve<Layout>(this.kept);
 
-  /** The layout for `backlog`: i32[sectors], good until the next plan. */
-  plan(backlog: usize): Layout {
+  /** `minGain` is the share by which a plan must outscore equal beams with beam 0 centred on 0°. */
+  constructor(
+    cell: Cell,
+    private beams: i32,
+    private points: i32,
+    private slack: f32,
+    private minGain: f32,
+  ) {
+    assert(slack > 0);
+    this.sectors = cell.sectors;
+    this.tiles = tabulateArcs(cell, beams, points);
+    this.shares = allocate<i16>(cell.sectors);
+    this.best[0] = 0;
+    for (let i = 0; i < this.kept; i++) this.layouts[i] = new Layout(cell.antenna, beams);
+  }
+
+  /** The layout for a backlog by sector, good until the next plan. */
+  plan(backlog: Span<i32>): Layout {
     const sectors = this.sectors;
     let busiest = 0;
-    for (let j = 1; j < sectors; j++) if (get<i32>(backlog, j) > get<i32>(backlog, busiest)) busiest = j;
-    this.scoreSpans(backlog, busiest, 0, firstEqualSpan(this.points));
-    this.addUpSpans();
+    for (let j = 1; j < sectors; j++) if (backlog[j] > backlog[busiest]) busiest = j;
+    this.scoreArcs(backlog, busiest, 0, firstEqualArc(this.points));
+    this.addUpArcs();
     const centreDeg = (360.0 * busiest) / sectors;
     const planned = this.traceEdges(centreDeg);
     // The grid cannot centre a beam on the busiest sector, and the score is too rough to trust for a small gain.
@@ -59,79 +70,81 @@ export class Planner {
   }
 
   /** The score of equal beams with beam 0 centred on `sector`. */
-  private scoreEqualBeams(backlog: usize, sector: i32): f32 {
-    const first = firstEqualSpan(this.points);
-    this.scoreSpans(backlog, sector, first, spanCount(this.points, this.beams));
+  private scoreEqualBeams(backlog: Span<i32>, sector: i32): f32 {
+    const first = firstEqualArc(this.points);
+    this.scoreArcs(backlog, sector, first, arcCount(this.points, this.beams));
     let score: f32 = 0;
-    for (let b = 0; b < this.beams; b++) score += get<f32>(this.scores, first + b);
+    for (let b = 0; b < this.beams; b++) score += this.scores[first + b];
     return score;
   }
 
   private equalEdges(centreDeg: f64): void {
-    for (let b = 0; b < this.beams; b++)
-      set<f64>(this.edgesDeg, b, centreDeg + ((<f64>b - 0.5) * 360) / this.beams);
+    for (let b = 0; b < this.beams; b++) this.edgesDeg[b] = centreDeg + ((<f64>b - 0.5) * 360) / this.beams;
   }
 
-  /** Scores spans `first` to before `end`, with sectors counted from `origin`. */
-  private scoreSpans(backlog: usize, origin: i32, first: i32, end: i32): void {
+  /** Scores arcs `first` to before `end`, with sectors counted from `origin`. */
+  private scoreArcs(backlog: Span<i32>, origin: i32, first: i32, end: i32): void {
     const sectors = this.sectors;
-    const load = this.load;
+    const shares = this.shares;
     let devices = 0;
-    for (let j = 0; j < sectors; j++) devices += get<i32>(backlog, j);
+    for (let j = 0; j < sectors; j++) devices += backlog[j];
     const scale = WHOLE / <f32>max(devices, 1);
     for (let j = 0, k = origin; j < sectors; j++, k = k + 1 < sectors ? k + 1 : 0) {
-      set<i16>(load, j, <i16>(scale * <f32>get<i32>(backlog, k)));
+      shares[j] = <i16>(scale * <f32>backlog[k]);
     }
 
     const scores = this.scores;
     const slack = f32x4.splat(this.slack * scale * WHOLE);
-    const bytes = tileBytes(sectors);
+    const items = tileItems(sectors);
     // Two tiles at a time share the loads of the backlog.
-    for (
-      let span = first, tile = this.tiles + (first / LANES) * bytes;
-      span < end;
-      span += 2 * LANES, tile += bytes
-    ) {
+    let tile = this.tiles.from((first / LANES) * items);
+    for (let arc = first; arc < end; arc += 2 * LANES, tile = tile.from(items)) {
       let useful = i32x4.splat(0);
       let heard = useful;
       let nextUseful = useful;
       let nextHeard = useful;
-      for (let pair = load, last = tile + bytes; tile < last; pair += 4, tile += PAIR_BYTES) {
-        const n = v128.load32_splat(pair);
-        useful = dotAdd(n, tile, useful);
-        heard = dotAdd(n, tile + 16, heard);
-        nextUseful = dotAdd(n, tile + bytes, nextUseful);
-        nextHeard = dotAdd(n, tile + bytes + 16, nextHeard);
+      for (let pair = shares.as<i32>(), last = tile.from(items); tile < last; tile = tile.from(PAIR_ITEMS)) {
+        const n = pair.splat4(0);
+        const nextTile = tile.from(items);
+        useful = dotAdd(n, tile.load4(0), useful);
+        heard = dotAdd(n, tile.load4(HEARD), heard);
+        nextUseful = dotAdd(n, nextTile.load4(0), nextUseful);
+        nextHeard = dotAdd(n, nextTile.load4(HEARD), nextHeard);
+        pair = pair.from(1);
       }
-      store4(scores, span, scoreOf(useful, heard, slack));
-      store4(scores, span + LANES, scoreOf(nextUseful, nextHeard, slack));
+      scores.store4(arc, scoreOf(useful, heard, slack));
+      scores.store4(arc + LANES, scoreOf(nextUseful, nextHeard, slack));
     }
   }
 
-  /** Fills `best`, by dynamic programming over the number of spans. Lanes are ends. */
-  private addUpSpans(): void {
+  /** Fills `best`, by dynamic programming over the number of arcs. Lanes are ends. */
+  private addUpArcs(): void {
     const grid = this.scores;
-    // A span cannot end at or before its start.
+    // An arc cannot end at or before its start.
     for (let start = 0; start < this.points; start++) {
-      const span = spanAt(start, start + 1) & -LANES;
-      store4(grid, span, v128.bitselect(f32x4.splat(IMPOSSIBLE), load4(grid, span), within4(0, start & 3)));
+      const arc = arcAt(start, start + 1) & -LANES;
+      grid.store4(arc, v128.bitselect(f32x4.splat(IMPOSSIBLE), grid.load4(arc), within4(0, start & 3)));
     }
-    for (let spans = 1; spans < this.beams; spans++) {
-      const before = at<f32>(this.best, (spans - 1) * this.stride);
-      const firstStart = (spans - 1) & -LANES;
-      for (let end = firstStart + 1; end <= this.points - this.beams + spans; end += LANES) {
+    for (let arcs = 1; arcs < this.beams; arcs++) {
+      const before = this.best.from((arcs - 1) * this.stride);
+      const firstStart = (arcs - 1) & -LANES;
+      for (let end = firstStart + 1; end <= this.points - this.beams + arcs; end += LANES) {
         let top = f32x4.splat(IMPOSSIBLE);
-        let scores = at<f32>(this.scores, spanAt(firstStart, end));
-        // The first span starts at point 0.
-        const last = at<f32>(before, spans == 1 ? 0 : end - 1);
-        for (let from = at<f32>(before, firstStart); from <= last; from += 16, scores += 64) {
-          const a = f32x4.add(v128.load32_splat(from, 0), v128.load(scores, 0));
-          const b = f32x4.add(v128.load32_splat(from, 4), v128.load(scores, 16));
-          const c = f32x4.add(v128.load32_splat(from, 8), v128.load(scores, 32));
-          const d = f32x4.add(v128.load32_splat(from, 12), v128.load(scores, 48));
+        let scores = this.scores.from(arcAt(firstStart, end));
+        // The first arc starts at point 0.
+        const stop = before.from(arcs == 1 ? 1 : end);
+        for (
+          let from = before.from(firstStart);
+          from < stop;
+          from = from.from(4), scores = scores.from(4 * LANES)
+        ) {
+          const a = f32x4.add(from.splatLane(0), scores.load4(0));
+          const b = f32x4.add(from.splatLane(1), scores.load4(LANES));
+          const c = f32x4.add(from.splatLane(2), scores.load4(2 * LANES));
+          const d = f32x4.add(from.splatLane(3), scores.load4(3 * LANES));
           top = f32x4.pmax(top, f32x4.pmax(f32x4.pmax(a, b), f32x4.pmax(c, d)));
         }
-        store4(before, this.stride + end, top);
+        before.store4(this.stride + end, top);
       }
     }
   }
@@ -140,17 +153,17 @@ export class Planner {
   private traceEdges(firstEdgeDeg: f64): f32 {
     let score: f32 = 0;
     for (let beam = this.beams - 1, end = this.points; beam >= 0; beam--) {
-      const before = at<f32>(this.best, beam * this.stride);
-      const scores = at<f32>(this.scores, spanAt(0, end));
+      const before = this.best.from(beam * this.stride);
+      const scores = this.scores.from(arcAt(0, end));
       let chosen = beam;
       let top = IMPOSSIBLE;
       for (let start = beam; start < end; start++) {
-        const total = get<f32>(before, start) + get<f32>(scores, LANES * start);
+        const total = before[start] + scores[LANES * start];
         if (total <= top) continue;
         top = total;
         chosen = start;
       }
-      set<f64>(this.edgesDeg, beam, firstEdgeDeg + (360.0 * chosen) / this.points);
+      this.edgesDeg[beam] = firstEdgeDeg + (360.0 * chosen) / this.points;
       score = max(score, top);
       end = chosen;
     }
@@ -159,40 +172,22 @@ export class Planner {
 
   private layoutOfPlan(): Layout {
     let hash: u32 = 0;
-    for (let b = 0; b < this.beams; b++) hash = (hash + <i32>get<f64>(this.edgesDeg, b)) * 0x9e3779b1;
-    const layout = changetype<Layout>(get<usize>(this.layouts, <i32>((<u64>hash * this.kept) >> 32)));
+    for (let b = 0; b < this.beams; b++) hash = (hash + <i32>this.edgesDeg[b]) * 0x9e3779b1;
+    const layout = this.layouts[<i32>((<u64>hash * this.kept) >> 32)];
     let same = true;
     for (let b = 0; b < this.beams; b++) {
-      same = same && get<f64>(layout.edgesDeg, b) == get<f64>(this.edgesDeg, b);
-      set<f64>(layout.edgesDeg, b, get<f64>(this.edgesDeg, b));
+      same = same && layout.edgesDeg[b] == this.edgesDeg[b];
+      layout.edgesDeg[b] = this.edgesDeg[b];
     }
     if (!same) layout.steer();
     return layout;
   }
 }
 
-/** `points` is a multiple of `beams`, and `slack` is positive. */
-export function createPlanner(cell: usize, beams: i32, points: i32, slack: f32, minGain: f32): usize {
-  const planner = create<Planner>();
-  planner.sectors = changetype<Cell>(cell).sectors;
-  planner.beams = beams;
-  planner.points = points;
-  planner.slack = slack;
-  planner.minGain = minGain;
-  planner.tiles = tabulateSpans(changetype<Cell>(cell), beams, points);
-  planner.scores = allocateArray<f32>(spanCount(points, beams));
-  planner.load = allocateArray<i16>(planner.sectors);
-  planner.stride = padded(points + LANES);
-  planner.best = allocateArray<f32>(beams, planner.stride);
-  for (let i = 1; i < beams * planner.stride; i++) set<f32>(planner.best, i, IMPOSSIBLE);
-  planner.edgesDeg = allocateArray<f64>(beams);
-  planner.kept = KEPT_BEAMS / max(beams, 8);
-  planner.layouts = allocateArray<usize>(planner.kept);
-  for (let i = 0; i < planner.kept; i++)
-    set<usize>(planner.layouts, i, createLayout(cellAntenna(cell), beams));
-  return changetype<usize>(planner);
+export function createPlanner(cell: Cell, beams: i32, points: i32, slack: f32, minGain: f32): Planner {
+  return new Planner(cell, beams, points, slack, minGain);
 }
 
-export function planLayout(planner: usize, backlog: usize): usize {
-  return changetype<usize>(changetype<Planner>(planner).plan(backlog));
+export function planLayout(planner: Planner, backlog: Span<i32>): Layout {
+  return planner.plan(backlog);
 }

@@ -1,7 +1,17 @@
-import { get, set } from "../math/lanes";
-import { allocate, create, mark, reserve, rewind } from "../core/arena";
+import { Span, alignNext, allocate, mark, reserve, rewind } from "../core";
 import { Senders, WORD, listHeard, sumPowers } from "./contention";
 import { Layout } from "./layout";
+
+/** The keys of the same names in src/radio/keys.ts, but for the first two. */
+@unmanaged
+export class ReceiverSettings {
+  preambles: i32;
+  /** Linear, in the unit of the senders' powers. */
+  noise: f32;
+  sinrDb: f64;
+  anyBeam: bool;
+  cancellation: bool;
+}
 
 /**
  * Decodes a sender when S > sinr · (I + noise), I being every other sender of its preamble at the same beam.
@@ -9,107 +19,86 @@ import { Layout } from "./layout";
  */
 @unmanaged
 export class Receiver {
-  preambles: i32;
+  preambles: i32 = this.settings.preambles;
   /** 1 + 1/sinr. */
-  margin: f32;
-  /** In the unit of the senders' powers. */
-  noise: f32;
-  anyBeam: bool;
-  cancellation: bool;
-  senders: Senders;
+  private margin: f32 = <f32>(1 + Math.exp((-this.settings.sinrDb / 10) * Math.LN10));
+
+  constructor(private settings: ReceiverSettings) {}
 
   /**
-   * Reads `power`: f32[count] at unit gain, `direction`: i32[count] and `preamble`: i32[count].
-   * Writes the indices of the decoded senders, rising, to `decoded`: i32[count], and returns how many there are.
-   * The three inputs get up to four entries of padding. It borrows scratch space from the arena, so the memory may grow.
+   * Writes the indices of the decoded senders, rising, to `decoded`, and returns how many there are.
+   * The senders' arrays get up to four entries of padding. It borrows scratch space from the arena, so the memory may grow.
    */
-  decode(layout: Layout, power: usize, direction: usize, preamble: usize, count: i32, decoded: usize): i32 {
-    layout.cover(direction, count);
-    const senders = this.senders;
-    senders.power = power;
-    senders.direction = direction;
-    senders.preamble = preamble;
-    senders.count = count;
-    const start = mark();
-    const totals = (reserve(<f64>((this.preambles + 4) * layout.rowBytes)) + 16) & -32;
-    let found = this.decodeOnce(layout, totals, decoded);
-    if (this.cancellation && found > 0 && found < count) found = this.cancel(layout, totals, decoded, found);
-    rewind(start);
+  decode(layout: Layout, senders: Senders, decoded: Span<i32>): i32 {
+    assert(layout.rowLength > 0, "the layout must have been steered");
+    layout.cover(senders.direction, senders.count);
+    const scratch = mark();
+    alignNext(32);
+    const totals = reserve<f32>((this.preambles + 3) * layout.rowLength);
+    let found = this.decodeOnce(layout, senders, totals, decoded);
+    if (this.settings.cancellation && found > 0 && found < senders.count)
+      found = this.cancel(layout, senders, totals, decoded, found);
+    rewind(scratch);
     return found;
   }
 
-  private decodeOnce(layout: Layout, totals: usize, decoded: usize): i32 {
-    this.senders.pad();
-    sumPowers(totals, this.preambles, this.noise, layout, this.senders);
-    return listHeard(decoded, totals, this.margin, this.anyBeam, layout, this.senders);
+  private decodeOnce(layout: Layout, senders: Senders, totals: Span<f32>, decoded: Span<i32>): i32 {
+    senders.pad();
+    sumPowers(totals, this.preambles, this.settings.noise, layout, senders);
+    return listHeard(decoded, totals, this.margin, this.settings.anyBeam, layout, senders);
   }
 
   /**
    * Removes the `found` senders in `decoded` and decodes again, until nothing new succeeds. Totals are summed
    * afresh from those left, since subtracting a strong signal would leave its rounding error behind.
    */
-  private cancel(layout: Layout, totals: usize, decoded: usize, found: i32): i32 {
-    const senders = this.senders;
+  private cancel(layout: Layout, senders: Senders, totals: Span<f32>, decoded: Span<i32>, found: i32): i32 {
     const count = senders.count;
-    const original = reserve(<f64>count * 4);
-    const power = reserve(<f64>count * 4);
-    const direction = reserve(<f64>count * 4);
-    const preamble = reserve(<f64>count * 4);
-    const done = allocate(<f64>count);
-    const lastSuccess = allocate(<f64>this.preambles * 4);
-    for (let i = 0; i < count; i++) set<i32>(original, i, i);
+    const power = reserve<f32>(count);
+    const direction = reserve<i32>(count);
+    const preamble = reserve<i32>(count);
+    const left: Senders = { power, direction, preamble, count };
+    // Where each sender left was at first; and by that place, whether it has been decoded.
+    const original = reserve<i32>(count);
+    const done = allocate<u8>(count);
+    // By preamble: the last round in which it yielded a sender.
+    const lastSuccess = allocate<i32>(this.preambles);
+    for (let i = 0; i < count; i++) original[i] = i;
 
     for (let round = 1; found > 0; round++) {
       for (let k = 0; k < found; k++) {
-        const i = get<i32>(decoded, k);
-        const id = get<i32>(original, i);
-        set<i32>(lastSuccess, get<i32>(senders.preamble, i), round);
-        set<u8>(done, id, 1);
+        const i = decoded[k];
+        lastSuccess[senders.preamble[i]] = round;
+        done[original[i]] = 1;
       }
       // Only a preamble that has just lost a sender can yield another.
       let kept = 0;
       for (let first = 0; first < senders.count; first += WORD) {
         let keep: u64 = 0;
         for (let i = first, end = min(first + WORD, senders.count); i < end; i++) {
-          const open = get<i32>(lastSuccess, get<i32>(senders.preamble, i)) == round;
-          keep |= (<u64>(<u8>open > get<u8>(done, get<i32>(original, i)))) << i;
+          const open = lastSuccess[senders.preamble[i]] == round;
+          keep |= (<u64>(<u8>open > done[original[i]])) << i;
         }
         for (; keep != 0; keep &= keep - 1, kept++) {
           const i = first + <i32>ctz(keep);
-          set<i32>(original, kept, get<i32>(original, i));
-          set<f32>(power, kept, get<f32>(senders.power, i));
-          set<i32>(direction, kept, get<i32>(senders.direction, i));
-          set<i32>(preamble, kept, get<i32>(senders.preamble, i));
+          original[kept] = original[i];
+          power[kept] = senders.power[i];
+          direction[kept] = senders.direction[i];
+          preamble[kept] = senders.preamble[i];
         }
       }
-      senders.power = power;
-      senders.direction = direction;
-      senders.preamble = preamble;
-      senders.count = kept;
-      found = this.decodeOnce(layout, totals, decoded);
+      left.count = kept;
+      senders = left;
+      found = this.decodeOnce(layout, senders, totals, decoded);
     }
     for (let first = 0; first < count; first += 16) {
-      let bits = i8x16.bitmask(i8x16.neg(v128.load(done + first)));
-      for (; bits != 0; bits &= bits - 1) set<i32>(decoded, found++, first + ctz(bits));
+      let bits = i8x16.bitmask(i8x16.neg(done.load4(first)));
+      for (; bits != 0; bits &= bits - 1) decoded[found++] = first + ctz(bits);
     }
     return found;
   }
 }
 
-/** `noise` is linear. */
-export function createReceiver(
-  preambles: i32,
-  sinrDb: f64,
-  noise: f32,
-  anyBeam: bool,
-  cancellation: bool,
-): usize {
-  const receiver = create<Receiver>();
-  receiver.preambles = preambles;
-  receiver.margin = <f32>(1 + Math.exp((-sinrDb / 10) * Math.LN10));
-  receiver.noise = noise;
-  receiver.anyBeam = anyBeam;
-  receiver.cancellation = cancellation;
-  receiver.senders = create<Senders>();
-  return changetype<usize>(receiver);
+export function createReceiver(settings: ReceiverSettings): Receiver {
+  return new Receiver(settings);
 }

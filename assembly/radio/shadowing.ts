@@ -3,9 +3,9 @@
 // 32 random bits, read as a signed number x, stand for the normal value whose tail holds |x| / 2³² of the
 // mass, on the side of x's sign. The table is indexed by the upper half of x as a float, so its steps
 // shrink with the tail: all are under 0.005 deviations, out to 6.2.
+import { Span, reserve } from "../core";
+import { LANES, counting4, mulAdd4, sum4 } from "../math/lanes";
 import { Lanes } from "../math/elementary";
-import { LANES, gather4, get, mulAdd4, set, store4, sum4 } from "../math/lanes";
-import { reserve } from "../core/arena";
 
 /** Upper halves of floats: a sign, an exponent, and seven bits that cut each octave into 128 steps. */
 const ONE = 0x3f80;
@@ -23,27 +23,28 @@ function normalQuantile4(tail: v128): v128 {
   return f32x4.sub(t, f32x4.div(above, mulAdd4(cubic, t, f32x4.splat(1))));
 }
 
-/** f32[2¹⁶]: power ratios. Only the entries that a whole number can reach are written. */
-export function tabulateShadowing(deviationDb: f32): usize {
-  const table = reserve(4 * 65536);
+/** 2¹⁶ power ratios, or null for no shadowing. Only the entries that a whole number can reach are written. */
+export function tabulateShadowing(deviationDb: f32): Span<f32> | null {
+  if (!(deviationDb > 0)) return null;
+  const table = reserve<f32>(1 << 16);
   const octaves = f32x4.splat(deviationDb * OCTAVES_PER_DB);
   for (let i = ONE; i <= TWO_TO_31; i += LANES) {
-    const step = i32x4.shl(i32x4.add(i32x4.splat(i), i32x4(0, 1, 2, 3)), 16);
+    const step = i32x4.shl(counting4(i), 16);
     const middle = v128.or(step, i32x4.splat(1 << 15));
     const tail = f32x4.pmin(f32x4.mul(middle, f32x4.splat(1 / 4294967296.0)), f32x4.splat(0.5));
     const ratio = Lanes.exp2(f32x4.mul(octaves, normalQuantile4(tail)));
-    store4(table, i, ratio);
-    store4(table, NEGATIVE + i, f32x4.div(f32x4.splat(1), ratio));
+    table.store4(i, ratio);
+    table.store4(NEGATIVE + i, f32x4.div(f32x4.splat(1), ratio));
   }
-  set<f32>(table, 0, get<f32>(table, ONE));
+  table[0] = table[ONE];
   return table;
 }
 
 export class Shadowing {
   /** Four power ratios from four lanes of random bits. */
-  @inline static ratios(table: usize, bits: v128): v128 {
+  @inline static ratios(table: Span<f32>, bits: v128): v128 {
     const steps = i32x4.shr_u(f32x4.convert_i32x4_s(bits), 16);
-    return inline.always(gather4(i32x4.add(i32x4.splat(<i32>table), i32x4.shl(steps, 2))));
+    return table.gather4(i32x4.shl(steps, 2));
   }
 }
 

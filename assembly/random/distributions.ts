@@ -1,30 +1,30 @@
+import { Span } from "../core";
+import { LANES } from "../math/lanes";
 import { Lanes } from "../math/elementary";
-import { LANES, at, load4, store4 } from "../math/lanes";
 import { Stream, unitInterval4 } from "./stream";
 
 // The fill functions write whole vectors: up to three values of padding follow `count`.
 
-export function fillUniform(out: usize, count: i32, stream: usize): void {
-  if (count > 0) changetype<Stream>(stream).fillBits(out, at<u32>(out, count));
-  for (let i = 0; i < count; i += LANES) store4(out, i, unitInterval4(load4(out, i)));
+export function fillUniform(out: Span<f32>, count: i32, random: Stream): void {
+  const bits = out.as<u32>();
+  if (count > 0) random.fillBits(bits, count);
+  for (let i = 0; i < count; i += LANES) out.store4(i, unitInterval4(bits.load4(i)));
 }
 
-/** i32[count], uniform on [0, bound). */
-export function fillBelow(out: usize, count: i32, stream: usize, bound: i32): void {
-  const random = changetype<Stream>(stream);
+/** Whole numbers, uniform on [0, bound). */
+export function fillBelow(out: Span<i32>, count: i32, random: Stream, bound: i32): void {
   const bounds = i32x4.splat(bound);
-  for (let i = 0; i < count; i += LANES) store4(out, i, random.below4(bounds));
+  for (let i = 0; i < count; i += LANES) out.store4(i, random.below4(bounds));
 }
 
 /** Normal values about 0, by Box and Muller's method. The tails end at 5.77 deviations. */
-export function fillNormal(out: usize, count: i32, stream: usize, deviation: f32): void {
-  const random = changetype<Stream>(stream);
+export function fillNormal(out: Span<f32>, count: i32, random: Stream, deviation: f32): void {
   const scale = f32x4.splat(-2 * Mathf.LN2 * deviation * deviation);
   for (let i = 0; i < count; i += 2 * LANES) {
     const radius = f32x4.sqrt(f32x4.mul(scale, Lanes.log2(random.uniform4())));
     const angle = random.uniform4();
-    store4(out, i, f32x4.mul(radius, Lanes.sinTurns(angle)));
-    if (i + LANES < count) store4(out, i + LANES, f32x4.mul(radius, Lanes.cosTurns(angle)));
+    out.store4(i, f32x4.mul(radius, Lanes.sinTurns(angle)));
+    if (i + LANES < count) out.store4(i + LANES, f32x4.mul(radius, Lanes.cosTurns(angle)));
   }
 }
 
@@ -40,8 +40,7 @@ function logFactorial(k: f64): f64 {
 }
 
 /** A Poisson count: by inversion for small means, else by Hörmann's transformed rejection (PTRS, 1993). */
-export function drawPoisson(stream: usize, mean: f64): i32 {
-  const random = changetype<Stream>(stream);
+export function drawPoisson(random: Stream, mean: f64): i32 {
   if (mean < 10) {
     let k = 0;
     let mass = Math.exp(-mean);

@@ -1,7 +1,7 @@
-import { create } from "../core/arena";
-import { mulAdd4, splat4 } from "../math/lanes";
+import { Span } from "../core";
+import { LANES, mulAdd4 } from "../math/lanes";
 
-const UNIT = memory.data<f32>([1.1920929e-7, 5.9604645e-8]); // 2⁻²³ and 2⁻²⁴
+const UNIT = changetype<Span<f32>>(memory.data<f32>([1.1920929e-7, 5.9604645e-8])); // 2⁻²³ and 2⁻²⁴
 
 function rotateLeft4(x: v128, bits: i32): v128 {
   return v128.or(i32x4.shl(x, bits), i32x4.shr_u(x, 32 - bits));
@@ -9,7 +9,7 @@ function rotateLeft4(x: v128, bits: i32): v128 {
 
 /** Random bits as the midpoints of 2²³ equal parts of (0, 1), so never 0 or 1. */
 export function unitInterval4(bits: v128): v128 {
-  return mulAdd4(f32x4.convert_i32x4_s(i32x4.shr_u(bits, 9)), splat4(UNIT, 0), splat4(UNIT, 1));
+  return mulAdd4(f32x4.convert_i32x4_s(i32x4.shr_u(bits, 9)), UNIT.splat4(0), UNIT.splat4(1));
 }
 
 /** The SplitMix64 finaliser: a bijection in which every input bit moves every output bit. */
@@ -29,18 +29,24 @@ export class Stream {
   spare: v128;
   spareCount: i32;
 
-  /** 32 random bits a lane. */
-  @inline bits4(): v128 {
-    return this.advance(false, 0, 0);
+  /** The fields above, as 32-bit words. */
+  @inline private words(): Span<u32> {
+    return changetype<Span<u32>>(this);
   }
 
-  /** Fills whole vectors, at least one, from `out` to `end`. The state stays in registers, which is twice as fast. */
-  fillBits(out: usize, end: usize): void {
-    this.advance(true, out, end);
+  /** 32 random bits a lane. */
+  @inline bits4(): v128 {
+    return this.advance(false, this.words(), 0);
+  }
+
+  /** Fills whole vectors, at least one, with `count` values. The state stays in registers, which is twice as fast. */
+  fillBits(out: Span<u32>, count: i32): void {
+    this.advance(true, out, count);
   }
 
   /** `filling` is a constant at each call, so a single step compiles without the loop. */
-  @inline private advance(filling: bool, out: usize, end: usize): v128 {
+  @inline private advance(filling: bool, out: Span<u32>, count: i32): v128 {
+    const end = out.from(count);
     let s0 = this.s0;
     let s1 = this.s1;
     let s2 = this.s2;
@@ -55,8 +61,8 @@ export class Stream {
       s0 = v128.xor(s0, s3);
       s2 = v128.xor(s2, shifted);
       s3 = rotateLeft4(s3, 11);
-      if (filling) v128.store(out, bits);
-      out += 16;
+      if (filling) out.store4(0, bits);
+      out = out.from(LANES);
     } while (filling && out < end);
     this.s0 = s0;
     this.s1 = s1;
@@ -65,7 +71,7 @@ export class Stream {
     return bits;
   }
 
-
+  /** Values in (0, 1). */
   @inline uniform4(): v128 {
     return unitInterval4(this.bits4());
   }
@@ -77,14 +83,13 @@ export class Stream {
     return i32x4.shuffle(low, i64x2.extmul_high_i32x4_u(bits, bounds), 1, 3, 5, 7);
   }
 
-
+  /** 32 random bits. */
   @inline bits(): u32 {
     if (this.spareCount == 0) this.refill();
-    const lane = --this.spareCount;
-    return load<u32>(changetype<usize>(this) + ((<usize>lane) << 2), offsetof<Stream>("spare"));
+    return this.words().from(--this.spareCount)[<i32>offsetof<Stream>("spare") / 4];
   }
 
-  refill(): void {
+  private refill(): void {
     this.spare = this.bits4();
     this.spareCount = 4;
   }
@@ -94,25 +99,21 @@ export class Stream {
     return (<f64>this.bits() + 0.5) / 4294967296.0;
   }
 
-
+  /** A whole number in [0, bound). */
   @inline below(bound: i32): i32 {
     return <i32>((<u64>this.bits() * <u64>bound) >> 32);
   }
 }
 
-export const STREAM_BYTES: i32 = <i32>offsetof<Stream>();
-
-export function createStream(): usize {
-  return changetype<usize>(create<Stream>());
+export function createStream(): Stream {
+  return new Stream();
 }
 
 /** Moves a stream to the start of the sequence addressed by (seed, replication, purpose). */
-export function seedStream(stream: usize, seed: f64, replication: u32, purpose: u32): void {
+export function seedStream(stream: Stream, seed: f64, replication: u32, purpose: u32): void {
   const golden: u64 = 0x9e3779b97f4a7c15;
   let x = scramble(scramble(<u64>seed + golden) ^ (((<u64>purpose) << 32) | replication));
-  for (let word: usize = 0; word < 8; word++) {
-    x += golden;
-    store<u64>(stream + (word << 3), scramble(x));
-  }
-  changetype<Stream>(stream).spareCount = 0;
+  const state = changetype<Span<u64>>(stream);
+  for (let word = 0; word < 8; word++) state[word] = scramble((x += golden));
+  stream.spareCount = 0;
 }

@@ -3,6 +3,7 @@ import { InputError, quote } from "../base/errors.ts";
 import { checkWhole } from "../kernels/arguments.ts";
 import { edgesFault } from "../kernels/edges.ts";
 import { parseKeys } from "../model/parse.ts";
+import type { Layout } from "../radio/radio.ts";
 import { Engine } from "../wasm/engine.ts";
 import { Episode, type Devices } from "./episode.ts";
 import { layoutsKey } from "./scheme.ts";
@@ -63,9 +64,9 @@ export class BeamEnvironment {
   /** The length of an observation. */
   readonly sectors: number;
   private readonly episode: Episode;
-  private readonly layouts: number[];
+  private readonly layouts: Layout[];
   private started = false;
-  private lastLayout: number | undefined;
+  private lastLayout: Layout | undefined;
 
   constructor(options: BeamEnvironmentOptions = {}) {
     this.options = parseKeys(optionsSchema, options);
@@ -105,7 +106,7 @@ export class BeamEnvironment {
     return { slot: episode.slot, edgesDeg, devices: episode.devices() };
   }
 
-  private layoutOf(action: BeamAction): number {
+  private layoutOf(action: BeamAction): Layout {
     if (typeof action === "number") {
       if (action in this.layouts) return this.layouts[action];
       throw new InputError(

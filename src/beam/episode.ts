@@ -1,7 +1,8 @@
 import { purposeOf } from "../kernels/random.ts";
-import { Radio } from "../radio/radio.ts";
+import { type Layout, Radio } from "../radio/radio.ts";
 import type { Engine } from "../wasm/engine.ts";
 import { pow } from "../wasm/math.ts";
+import type { Handle, Span } from "../wasm/module.ts";
 import { meanDevices, radioSettings, sectorRates, type Setting } from "./setting.ts";
 
 /** The stream of a run's replications. Training and validation name their own. */
@@ -21,9 +22,8 @@ export interface Devices {
 /** Algorithm 1, a slot at a time. It lives in an engine's memory, and serves for any number of episodes. */
 export class Episode {
   readonly sectors: number;
-  /** Where the module keeps the episode. */
-  readonly address: number;
-  private readonly backlogAddress: number;
+  readonly handle: Handle<"Episode">;
+  private readonly backlogSpan: Span<Int32Array>;
 
   seed = 0;
   replication = 0;
@@ -40,7 +40,7 @@ export class Episode {
   jammed = false;
 
   private readonly rates: number[];
-  private readonly steerables = new Map<number, number>();
+  private readonly steerables = new Map<number, Layout>();
   private backlogView: Int32Array = new Int32Array(0);
   private hotspot = 0;
   private failures = 0;
@@ -56,22 +56,16 @@ export class Episode {
     const { traffic } = setting;
     this.rates = sectorRates(traffic);
     this.sectors = this.rates.length;
-    this.backlogAddress = engine.wasm.allocate(4 * this.sectors);
     // A Poisson count passes this with a chance below 1e-30.
     const mean = meanDevices(traffic);
     const capacity = Math.ceil(mean + 12 * Math.sqrt(mean) + 64);
-    this.address = engine.wasm.createEpisode(
-      this.radio.cell,
-      this.radio.receiver,
-      capacity,
-      setting.maxSlots,
-      this.backlogAddress,
-    );
+    this.handle = engine.wasm.createEpisode(radio.cell, radio.receiver, capacity, setting.maxSlots);
+    this.backlogSpan = engine.get("Episode", this.handle, "backlog");
   }
 
   /** Starts the episode at this address of the random streams; `purpose` comes from `purposeOf`. */
   reset(replication: number, purpose = EVALUATION, seed = this.setting.seed): void {
-    const drawn = this.engine.wasm.beginEpisode(this.address, seed, replication, purpose);
+    const drawn = this.engine.wasm.beginEpisode(this.handle, seed, replication, purpose);
     const { hotspot, sectorRates } = this.setting.traffic;
     this.hotspot = sectorRates ? 0 : hotspot === "random" ? drawn : hotspot;
     this.seed = seed;
@@ -82,9 +76,9 @@ export class Episode {
   }
 
   /** Plays a slot with a layout of `radio`, and admits the next slot's arrivals. Returns how many senders failed. */
-  step(layout: number): number {
+  step(layout: Layout): number {
     const { traffic, stopBacklog, maxSlots, jam } = this.setting;
-    const failed = this.engine.wasm.contendSlot(this.address, layout);
+    const failed = this.engine.wasm.contendSlot(this.handle, layout);
     this.slot++;
     this.attempts += this.waiting;
     this.successes += this.waiting - failed;
@@ -118,9 +112,9 @@ export class Episode {
 
   /** Waiting devices by sector. A window on the module's memory, good until the next slot. */
   get backlog(): Int32Array {
-    this.engine.wasm.updateBacklog(this.address);
+    this.engine.wasm.updateBacklog(this.handle);
     if (this.backlogView.length === 0) {
-      this.backlogView = this.engine.view(Int32Array, this.backlogAddress, this.sectors);
+      this.backlogView = this.engine.view(Int32Array, this.backlogSpan, this.sectors);
     }
     return this.backlogView;
   }
@@ -133,13 +127,19 @@ export class Episode {
     return list;
   }
 
+  /** The layout that a planner of `radio` gives for the backlog, good until its next plan. */
+  plan(planner: Handle<"Planner">): Layout {
+    this.engine.wasm.updateBacklog(this.handle);
+    return this.engine.wasm.planLayout(planner, this.backlogSpan);
+  }
+
   /** A whole number below `bound`, from a stream that is the scheme's alone. */
   choose(bound: number): number {
-    return this.engine.wasm.drawChoice(this.address, bound);
+    return this.engine.wasm.drawChoice(this.handle, bound);
   }
 
   /** A layout with these valid edges, good until the next call. */
-  steered(edgesDeg: ArrayLike<number>): number {
+  steered(edgesDeg: ArrayLike<number>): Layout {
     const beams = edgesDeg.length;
     if (!this.steerables.has(beams)) this.steerables.set(beams, this.radio.steerable(beams));
     const layout = this.steerables.get(beams)!;
@@ -149,23 +149,25 @@ export class Episode {
 
   /** All the devices, or an even sample of at most `most`. */
   devices(most = Infinity): Devices {
-    const { wasm } = this.engine;
+    const { engine, handle, arrived } = this;
     const { radiusKm, pathLossExponent } = this.setting.cell;
-    const address = wasm.reserve(32 * this.arrived);
-    wasm.listDevices(address, this.address);
-    const rows = this.engine.view(Float64Array, address, 4 * this.arrived);
-    wasm.rewind(address);
-    const stride = Math.max(1, Math.ceil(this.arrived / most));
-    const each = { length: Math.ceil(this.arrived / stride) };
-    return {
-      distanceKm: Float32Array.from(
-        each,
-        (_, i) => radiusKm * pow(rows[4 * stride * i], -1 / pathLossExponent),
-      ),
-      angleDeg: Float32Array.from(each, (_, i) => 360 * rows[4 * stride * i + 1]),
-      arrivalSlot: Int32Array.from(each, (_, i) => rows[4 * stride * i + 2]),
-      servedSlot: Int32Array.from(each, (_, i) => rows[4 * stride * i + 3]),
-    };
+    const { pathGain, homeDirection, arrivalSlot } = engine.read("Episode", handle);
+    const antenna = engine.read("Antenna", engine.get("Cell", this.radio.cell, "antenna"));
+    const stride = Math.max(1, Math.ceil(arrived / most));
+    const sampled = (_: number, device: number): boolean => device % stride === 0;
+    return engine.scoped(() => {
+      const servedSlot = engine.reserve(Int32Array, arrived);
+      engine.wasm.fillServedSlots(servedSlot, handle);
+      const gains = engine.view(Float32Array, pathGain, arrived).filter(sampled);
+      const directions = engine.view(Int32Array, homeDirection, arrived).filter(sampled);
+      const turns = engine.view(Float32Array, antenna.turns, antenna.directions);
+      return {
+        distanceKm: gains.map((gain) => radiusKm * pow(gain, -1 / pathLossExponent)),
+        angleDeg: Float32Array.from(directions, (direction) => 360 * turns[direction]),
+        arrivalSlot: engine.view(Int32Array, arrivalSlot, arrived).filter(sampled),
+        servedSlot: engine.view(Int32Array, servedSlot, arrived).filter(sampled),
+      };
+    });
   }
 
   /** A pattern turned by part of a sector shares each rate between two neighbours. */
@@ -177,7 +179,7 @@ export class Episode {
     const first = (whole % sectors) + sectors;
     for (let j = 0; j < sectors; j++) {
       const mean = (1 - part) * rates[j] + part * rates[(j + sectors - 1) % sectors];
-      const count = this.engine.wasm.admitDevices(this.address, (first + j) % sectors, mean);
+      const count = this.engine.wasm.admitDevices(this.handle, (first + j) % sectors, mean);
       this.arrived += count;
       this.waiting += count;
     }

@@ -36,18 +36,19 @@ function patternFigures(scenario: BeamScenario): Promise<Figure[]> {
     const drawn = new Map<string, Figure>();
     for (const use of usesOf(scenario)) {
       if (!use.type.firstLayouts || drawn.size === DRAWN_LAYOUTS) continue;
-      engine.wasm.rewind(engine.start);
-      const episode = new Episode(engine, use.setting);
-      episode.reset(0);
-      const layouts = use.type.firstLayouts(episode, use);
-      for (const [i, edgesDeg] of layouts.entries()) {
-        if (drawn.has(String(edgesDeg)) || drawn.size === DRAWN_LAYOUTS) continue;
-        drawn.set(String(edgesDeg), {
-          ...patternFigure(edgesDeg, scenario.cell, episode.devices(DRAWN_DEVICES)),
-          id: `beam-patterns-${drawn.size + 1}`,
-          title: `Beam patterns: ${use.label}${layouts.length > 1 ? `, layout ${i + 1}` : ""}`,
-        });
-      }
+      engine.scoped(() => {
+        const episode = new Episode(engine, use.setting);
+        episode.reset(0);
+        const layouts = use.type.firstLayouts!(episode, use);
+        for (const [i, edgesDeg] of layouts.entries()) {
+          if (drawn.has(String(edgesDeg)) || drawn.size === DRAWN_LAYOUTS) continue;
+          drawn.set(String(edgesDeg), {
+            ...patternFigure(edgesDeg, scenario.cell, episode.devices(DRAWN_DEVICES)),
+            id: `beam-patterns-${drawn.size + 1}`,
+            title: `Beam patterns: ${use.label}${layouts.length > 1 ? `, layout ${i + 1}` : ""}`,
+          });
+        }
+      });
     }
     return [...drawn.values()];
   });

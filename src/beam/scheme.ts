@@ -5,12 +5,13 @@ import { key } from "../model/keys.ts";
 import type { Context, Row, Totals } from "../model/model.ts";
 import { receiverOverrideKey } from "../radio/keys.ts";
 import { edgesType } from "../radio/layout.ts";
+import type { Layout } from "../radio/radio.ts";
 import type { Episode } from "./episode.ts";
 import type { Setting } from "./setting.ts";
 
 /** Picks the layout of its episode's next slot: one from `episode.radio` or `episode.steered`. */
 export interface Controller {
-  (): number;
+  (): Layout;
   /** Frees what the collector cannot, after the last episode. */
   dispose?(): void;
 }

@@ -15,7 +15,7 @@ export async function playEpisodes(
 ): Promise<Outcome> {
   const { engine } = episode;
   // Rows are cleared as episodes reach them, which few do.
-  const delaySums = engine.wasm.reserve(3 * 8 * episode.setting.maxSlots);
+  const delaySums = engine.reserve(Float64Array, 3 * episode.setting.maxSlots);
   const meanDelaySlots = new Float64Array(count);
   const unservedShare = new Float64Array(count);
   const truncatedShare = new Float64Array(count);
@@ -39,7 +39,7 @@ export async function playEpisodes(
         engine.view(Float64Array, delaySums, 3 * episode.slot).fill(0, 3 * longest);
         longest = episode.slot;
       }
-      engine.wasm.tallyDelays(delaySums, episode.address);
+      engine.wasm.tallyDelays(delaySums, episode.handle);
       jammed += Number(episode.jammed);
       if (++played === count) return;
       episode.reset(first + played);
@@ -61,7 +61,7 @@ export async function playEpisodes(
       episodes: new Float64Array(count).fill(1),
     },
     sums: {
-      delays: engine.view(Float64Array, delaySums, 3 * longest).slice(),
+      delays: engine.copy(Float64Array, delaySums, 3 * longest),
       jammed: [jammed],
     },
   };

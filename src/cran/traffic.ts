@@ -2,6 +2,7 @@
 import { InputError } from "../base/errors.ts";
 import { type Random, createRandom, purposeOf } from "../kernels/random.ts";
 import type { Engine } from "../wasm/engine.ts";
+import type { Handle } from "../wasm/module.ts";
 import { log } from "../wasm/math.ts";
 import { pick } from "./area.ts";
 import { Block, type BlockStreams } from "./block.ts";
@@ -52,7 +53,7 @@ export class Traffic {
   };
   private readonly random: Random;
   private readonly streams: BlockStreams;
-  private readonly frameMark: number;
+  private readonly frameMark: Handle<"Mark">;
 
   constructor(
     private readonly stage: Stage,

@@ -65,7 +65,10 @@ export class Factorisation {
     const scratch = wasm.mark();
     const stream = wasm.createStream();
     wasm.seedStream(stream, seed, 0, START_PURPOSE);
-    const normals = wasm.reserve(4 * Math.max(this.size.rows, this.size.columns) * this.rank);
+    const normals = this.engine.reserve(
+      Float32Array,
+      Math.max(this.size.rows, this.size.columns) * this.rank,
+    );
     for (const side of ["rows", "columns"] as const) {
       wasm.fillNormal(normals, this.size[side] * this.rank, stream, 1);
       wasm.writeFactors(this.address, side === "rows", normals, START_DEVIATION);

@@ -1,4 +1,5 @@
 import { call, finite, indices, output, sharedEngine } from "../wasm/call.ts";
+import { MAX_SNR_DB } from "../wasm/module.ts";
 import { checkArray, checkFinite, checkWhole, outputArray } from "./arguments.ts";
 import { edgesFault } from "./edges.ts";
 
@@ -131,6 +132,6 @@ export function decodeSlot(senders: Senders, station: BaseStation, out?: Uint8Ar
     station.cancellation ?? false,
   );
   if (i < 0) return served;
-  const most = noiseDbm + sharedEngine().wasm.MAX_SNR_DB.value;
+  const most = noiseDbm + MAX_SNR_DB;
   throw new RangeError(`powerDbm[${i}] is ${powerDbm[i]}, but with this noise must be at most ${most}`);
 }

@@ -1,4 +1,5 @@
-import { call, output, sharedEngine, updated } from "../wasm/call.ts";
+import { type Stored, call, output, updated } from "../wasm/call.ts";
+import { layouts } from "../wasm/module.ts";
 import { checkFinite, checkWhole, outputArray } from "./arguments.ts";
 
 /** Names one sequence of random numbers. Different addresses give independent sequences. */
@@ -37,7 +38,7 @@ const BATCH = 256;
 export function createRandom({ seed, replication = 0, stream = "" }: StreamAddress): Random {
   checkWhole("seed", seed, 0, Number.MAX_SAFE_INTEGER);
   checkWhole("replication", replication, 0, 2 ** 32 - 1);
-  const state = new Uint8Array(sharedEngine().wasm.STREAM_BYTES.value);
+  const state = new Uint8Array(layouts.Stream.bytes) as Stored<"Stream">;
   call("seedStream", output(state), seed, replication, purposeOf(stream));
 
   let batch: Int32Array | undefined;

@@ -1,73 +1,49 @@
 import { equalEdges } from "../radio/layout.ts";
 import { Radio } from "../radio/radio.ts";
 import type { Engine } from "../wasm/engine.ts";
+import {
+  BarringKind,
+  type Handle,
+  PLANNED_OCCASIONS,
+  type Structs,
+  TIMELINE_BINS,
+  TIMELINE_SERIES,
+} from "../wasm/module.ts";
 import { estimatorOf } from "./barring.ts";
 import { grantsOf, loadOf } from "./load.ts";
 import type { RachScenario, Scheme } from "./scenario.ts";
-import { TIMELINE_VALUES } from "./timeline.ts";
 import { createArrivals, deviceCount } from "./traffic.ts";
 
-const BARRING_KINDS = ["none", "fixed", "ideal", "estimated", "custom"];
+export type Counts = Structs["Counts"];
 
-/** What one replication came to, as `finishAccess` writes it. Most are numbers of devices. */
-export type Counts = [
-  lostToCongestion: number,
-  lostToErrors: number,
-  lostToCoverage: number,
-  waiting: number,
-  connected: number,
-  onTime: number,
-  totalDelayMs: number,
-  timeToConnectMs: number,
-  transmissions: number,
-  transmissionsOfConnected: number,
-  collidedPreambles: number,
-  occasions: number,
-];
-const COUNTS: Counts["length"] = 12;
-
-function createProcedure({ wasm }: Engine, { rach }: RachScenario, scheme: Scheme): number {
-  return wasm.createProcedure(
-    rach.occasionMs,
-    rach.preambles,
-    rach.maxTransmissions,
-    rach.backoffMs,
-    scheme.lateCollisions || scheme.beams !== undefined,
-    rach.detectionExponent,
-    rach.grantsPerResponse,
-    rach.responseDelayMs,
-    rach.responseWindowMs,
-    rach.msg3DelayMs,
-    rach.repeatProbability,
-    rach.harqTransmissions,
-    rach.msg4DelayMs,
-    rach.msg3RepeatMs,
-    rach.msg4RepeatMs,
-    rach.contentionTimerMs,
-  );
+function createProcedure(engine: Engine, { rach }: RachScenario, scheme: Scheme): Handle<"Procedure"> {
+  const lateCollisions = scheme.lateCollisions || scheme.beams !== undefined;
+  return engine.wasm.createProcedure(engine.create("ProcedureSettings", { ...rach, lateCollisions }));
 }
 
-function createBarring(engine: Engine, scenario: RachScenario, scheme: Scheme): number {
+function createBarring(engine: Engine, scenario: RachScenario, scheme: Scheme): Handle<"Barring"> {
   const { barring } = scheme;
   const { preambles, occasionMs } = scenario.rach;
   const { factor, timeS, spread } = barring.type === "fixed" ? barring : { factor: 1, timeS: 0, spread: 0 };
   const meanWait = (1000 * timeS) / occasionMs;
   const load = "load" in barring ? loadOf(scenario, scheme) : 0;
   const estimator = barring.type === "estimated" ? estimatorOf(barring, load, preambles) : undefined;
-  return engine.wasm.createBarring(
-    BARRING_KINDS.indexOf(barring.type),
-    deviceCount(scenario.traffic),
-    factor,
-    meanWait * (1 - spread),
-    meanWait * (1 + spread),
+  const settings = engine.create("BarringSettings", {
+    kind: BarringKind[barring.type],
+    pass: factor,
+    shortestWait: meanWait * (1 - spread),
+    longestWait: meanWait * (1 + spread),
     load,
-    estimator ? engine.upload(estimator.corrections) : 0,
-    estimator?.overloadCut ?? 1,
-    estimator?.overloadRun ?? 0,
-  );
+    ...(estimator ?? { corrections: new Float64Array(0), overloadCut: 1, overloadRun: 0 }),
+  });
+  return engine.wasm.createBarring(settings, deviceCount(scenario.traffic));
 }
 
-function createUplink(engine: Engine, scenario: RachScenario, { beams, receiver }: Scheme): number {
+function createUplink(
+  engine: Engine,
+  scenario: RachScenario,
+  { beams, receiver }: Scheme,
+): Handle<"Uplink"> | 0 {
   if (beams === undefined) return 0;
   const { traffic, rach, planner } = scenario;
   const own = Object.entries(receiver ?? {}).filter(([, value]) => value !== undefined);
@@ -81,7 +57,7 @@ function createUplink(engine: Engine, scenario: RachScenario, { beams, receiver 
   let sum = 0;
   const cumulativeShares = Float32Array.from(traffic.sectorShares, (share) => (sum += share) / total);
   const adaptive = beams === "adaptive";
-  const plannedPreambles = rach.preambles * engine.wasm.PLANNED_OCCASIONS.value;
+  const plannedPreambles = rach.preambles * PLANNED_OCCASIONS;
   return engine.wasm.createUplink(
     deviceCount(traffic),
     radio.cell,
@@ -95,9 +71,8 @@ function createUplink(engine: Engine, scenario: RachScenario, { beams, receiver 
 
 /** One scheme's cell in an engine's memory, which runs any number of replications. */
 export class Cell {
-  private readonly access: number;
-  private readonly barring: number;
-  private readonly out: number;
+  private readonly access: Handle<"Access">;
+  private readonly barring: Handle<"Barring">;
 
   constructor(
     private readonly engine: Engine,
@@ -106,7 +81,6 @@ export class Cell {
   ) {
     const { traffic, rach, deadlineMs, cutoffS } = scenario;
     this.barring = createBarring(engine, scenario, scheme);
-    this.out = engine.wasm.allocate(8 * COUNTS);
     this.access = engine.wasm.createAccess(
       createProcedure(engine, scenario, scheme),
       createArrivals(engine, traffic, rach.occasionMs),
@@ -143,18 +117,19 @@ export class Cell {
     const { traffic, connectedShare } = this.scenario;
     // The allowance keeps 0.07 of 100 devices at 7.
     const rank = Math.ceil(connectedShare * deviceCount(traffic) - 1e-7);
-    this.engine.wasm.finishAccess(this.access, rank, this.out);
-    return [...this.engine.view(Float64Array, this.out, COUNTS)] as Counts;
+    const { engine } = this;
+    return engine.scoped(() => engine.read("Counts", engine.wasm.finishAccess(this.access, rank)));
   }
 
   /** The totals of the replications finished so far. A bin of the timeline holds 2^doublings occasions. */
   totals(): { delays: Float64Array; timeline: Float64Array; doublings: number } {
     const { engine } = this;
-    engine.wasm.locateAccessTotals(this.access, this.out);
-    const [delays, bins, timeline, doublings] = engine.view(Int32Array, this.out, 4);
+    const access = engine.read("Access", this.access);
+    const { pooled, pooledBins } = engine.read("Delays", access.delays);
+    const { totals, doublings } = engine.read("Timeline", access.timeline);
     return {
-      delays: engine.view(Float64Array, delays, 3 * bins).slice(),
-      timeline: engine.view(Float64Array, timeline, TIMELINE_VALUES).slice(),
+      delays: engine.copy(Float64Array, pooled, 3 * pooledBins),
+      timeline: engine.copy(Float64Array, totals, TIMELINE_BINS * TIMELINE_SERIES),
       doublings,
     };
   }

@@ -100,9 +100,9 @@ export const metrics: Record<string, Metric> = {
 export function valuesOf({ traffic, rach }: RachScenario, replications: Counts[]): Outcome["values"] {
   const devices = deviceCount(traffic);
   const rows = replications.map((counts) => {
-    const [congestion, errors, coverage, waiting, connected, onTime, delayMs, timeToConnectMs, ...sending] =
-      counts;
-    const [transmissions, transmissionsOfConnected, collided, occasions] = sending;
+    const { lostToCongestion: congestion, lostToErrors: errors, lostToCoverage: coverage } = counts;
+    const { waiting, connected, onTime, totalDelayMs: delayMs, timeToConnectMs } = counts;
+    const { transmissions, transmissionsOfConnected, collidedPreambles: collided, occasions } = counts;
     return {
       devices,
       preambles: occasions * rach.preambles,

@@ -1,13 +1,9 @@
 // The course of a replication, averaged over all. Blocks of replications last for different times, so each
 // gives its totals under the width of its own bins, and they are brought to the widest here.
 import type { Curve } from "../model/model.ts";
+import { TIMELINE_SERIES as SERIES } from "../wasm/module.ts";
 import type { RachScenario } from "./scenario.ts";
 import { deviceCount } from "./traffic.ts";
-
-const BINS = 256;
-/** In each bin: devices activated, preambles sent, devices connected, devices that gave up. */
-const SERIES = 4;
-export const TIMELINE_VALUES = BINS * SERIES;
 
 /** Three years of 1 ms occasions take more doublings than a shift can. */
 const binOccasions = (doublings: number): number => Number(1n << BigInt(doublings));

@@ -7,6 +7,7 @@ import { createRandom } from "../kernels/random.ts";
 import { auto, group, key, real, whole } from "../model/keys.ts";
 import { MAX_SECTORS } from "../radio/keys.ts";
 import type { Engine } from "../wasm/engine.ts";
+import type { Handle } from "../wasm/module.ts";
 import { type ArrivalLog, READING_KEYS, arrivalLog, fileKeys } from "./arrivals/keys.ts";
 
 export const trafficKey = group(
@@ -147,8 +148,8 @@ export function notesOnTraffic(traffic: Traffic, path: string): string[] {
   return notes;
 }
 
-/** The address of new `Arrivals`. */
-export function createArrivals(engine: Engine, traffic: Traffic, occasionMs: number): number {
+/** */
+export function createArrivals(engine: Engine, traffic: Traffic, occasionMs: number): Handle<"Arrivals"> {
   const { devices, shape } = traffic;
   const file = activationTimesS(traffic);
   if (!file) {
@@ -160,5 +161,5 @@ export function createArrivals(engine: Engine, traffic: Traffic, occasionMs: num
     // Whole microseconds, so that 0.015 s is exactly the third occasion.
     times[i] = Math.max(1, Math.ceil(Math.round(1e6 * file[i]) / (1000 * occasionMs)));
   }
-  return engine.wasm.createGivenArrivals(file.length, engine.upload(times));
+  return engine.create("Arrivals", { devices: file.length, occasions: times, period: 0, cumulative: 0 });
 }

@@ -1,6 +1,9 @@
 import type { Engine } from "../wasm/engine.ts";
 import { fromDb, log10 } from "../wasm/math.ts";
+import type { Handle } from "../wasm/module.ts";
 import type { Link, PlannerSettings, Receiver } from "./keys.ts";
+
+export type Layout = Handle<"Layout">;
 
 export interface RadioSettings {
   link: Link;
@@ -16,12 +19,12 @@ export function edgePowerDbm(link: Link): number {
   return link.txPowerDbm + link.txGainDbi + link.rxGainDbi - lossDb;
 }
 
-/** A cell and its receiver in an engine's memory. Fields and results are addresses of the classes in `assembly/radio`. */
+/** A cell and its receiver in an engine's memory. */
 export class Radio {
-  readonly cell: number;
-  readonly receiver: number;
+  readonly cell: Handle<"Cell">;
+  readonly receiver: Handle<"Receiver">;
   /** The arena's position after the last table. A radio outlives a rewind to here. */
-  tablesEnd: number;
+  tablesEnd: Handle<"Mark">;
   private readonly tables = new Map<string, number>();
 
   constructor(
@@ -31,22 +34,17 @@ export class Radio {
     const { link, receiver, sectors, preambles } = settings;
     const near = link.minDistanceM / (1000 * link.radiusKm);
     this.cell = engine.wasm.createCell(
-      sectors,
-      link.pathLossExponent,
-      near * near,
-      link.fixedShadowingDb,
-      link.shadowingDb,
-      link.elementSpacing,
-      link.maxElements,
+      engine.create("CellSettings", { ...link, sectors, nearShare: near * near }),
     );
     const noise = fromDb(receiver.noiseDbm - edgePowerDbm(link));
-    const { sinrDb, anyBeam, cancellation } = receiver;
-    this.receiver = engine.wasm.createReceiver(preambles, sinrDb, noise, anyBeam, cancellation);
+    this.receiver = engine.wasm.createReceiver(
+      engine.create("ReceiverSettings", { ...receiver, preambles, noise }),
+    );
     this.tablesEnd = engine.wasm.mark();
   }
 
-  /** A `Layout` that stays as it is. The edges must be valid. */
-  layout(edgesDeg: readonly number[]): number {
+  /** A layout that stays as it is. The edges must be valid. */
+  layout(edgesDeg: readonly number[]): Layout {
     return this.once(`layout ${edgesDeg.join()}`, () => {
       const layout = this.steerable(edgesDeg.length);
       this.steer(layout, edgesDeg);
@@ -55,14 +53,13 @@ export class Radio {
     });
   }
 
-  /** A `Layout` to `steer`. */
-  steerable(beams: number): number {
-    const { wasm } = this.engine;
-    return wasm.createLayout(wasm.cellAntenna(this.cell), beams);
+  /** A layout to `steer`. */
+  steerable(beams: number): Layout {
+    return this.engine.wasm.createLayout(this.cell, beams);
   }
 
   /** Moves the edges of a layout. Their number must stay the same. */
-  steer(layout: number, edgesDeg: ArrayLike<number>): void {
+  steer(layout: Layout, edgesDeg: ArrayLike<number>): void {
     const edges = this.edges(layout);
     if (edges.every((edge, i) => edge === edgesDeg[i])) return;
     edges.set(edgesDeg);
@@ -70,17 +67,21 @@ export class Radio {
   }
 
   /** A window on a layout's edges, in degrees. */
-  edges(layout: number): Float64Array {
-    const { wasm } = this.engine;
-    return this.engine.view(Float64Array, wasm.layoutEdges(layout), wasm.layoutBeams(layout));
+  edges(layout: Layout): Float64Array {
+    const { engine } = this;
+    return engine.view(
+      Float64Array,
+      engine.get("Layout", layout, "edgesDeg"),
+      engine.get("Layout", layout, "beams"),
+    );
   }
 
-  /** A `Planner` for devices that spread over `preambles` preambles. */
+  /** A planner for devices that spread over `preambles` preambles. */
   planner(
     beams: number,
     preambles: number,
     { gridPoints, slack, noiseSlack, minGain }: PlannerSettings,
-  ): number {
+  ): Handle<"Planner"> {
     const { link, receiver } = this.settings;
     const { wasm } = this.engine;
     const marginDb = edgePowerDbm(link) - receiver.noiseDbm - receiver.sinrDb;
@@ -94,11 +95,11 @@ export class Radio {
     return this.once(`planner ${keys.join()}`, () => wasm.createPlanner(this.cell, ...keys));
   }
 
-  private once(name: string, tabulate: () => number): number {
+  private once<T extends number>(name: string, tabulate: () => T): T {
     if (!this.tables.has(name)) {
       this.tables.set(name, tabulate());
       this.tablesEnd = this.engine.wasm.mark();
     }
-    return this.tables.get(name)!;
+    return this.tables.get(name) as T;
   }
 }

@@ -64,6 +64,18 @@ test("an upload is followed by zeros, whatever was there, and survives growth", 
   }
 });
 
+test("a scope frees its memory after a return, a throw and a promise, but not before", async () => {
+  const engine = new Engine();
+  const isEmpty = () => engine.wasm.mark() === engine.start;
+  engine.scoped(() => engine.allocate(Int32Array, 5));
+  assert.throws(() => engine.scoped(() => [engine.allocate(Int32Array, 5), engine.allocate(Int32Array, -1)]));
+  assert.ok(isEmpty());
+  const pending = engine.scoped(async () => engine.allocate(Int32Array, 5));
+  assert.not(isEmpty());
+  await pending;
+  assert.ok(isEmpty());
+});
+
 test("a lent engine is reused, but never while in use or after a failure", async () => {
   const first = await withEngine((engine) => engine);
   await withEngine(async (outer) => {

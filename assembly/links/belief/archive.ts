@@ -1,7 +1,7 @@
 // Remembered devices. Each is a record of 32-bit words: its number of entries, then one entry a link.
 // An entry is a sector times 256, plus a code for what is known of the link.
 import { at, get, set } from "../../math/lanes";
-import { allocateArray, create, mark, reserve, rewind } from "../../core/arena";
+import { allocateArray, create, mark, reserve, rewind } from "../../core/addresses";
 import { SIGNATURE_OFFSET_DB } from "./centroid";
 import { Evidence } from "./evidence";
 

@@ -1,6 +1,6 @@
 // Splits plain CSV rows into numbers, so that a reader need not make a string of each cell.
 import { at, get, set } from "../../math/lanes";
-import { allocateArray } from "../../core/arena";
+import { allocateArray } from "../../core/addresses";
 
 const NEWLINE: i8 = 10;
 const QUOTE: i8 = 34;

@@ -1,7 +1,7 @@
 // The belief classifier: a prior from distance and then from similar devices, each followed by propagation.
 import { Lanes } from "../../math/elementary";
 import { LANES, get, load4, set, store4 } from "../../math/lanes";
-import { create, mark, reserve, rewind } from "../../core/arena";
+import { create, mark, reserve, rewind } from "../../core/addresses";
 import { Archive, HEADER_WORDS, createArchive, extendArchive, forget, remember } from "./archive";
 import { findCentroids, signature } from "./centroid";
 import { binByDistance, distancePrior } from "./distance";

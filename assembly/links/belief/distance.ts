@@ -1,6 +1,6 @@
 // The prior that needs no memory: how often links of this frame are strong at each distance from the centroid.
 import { get, set } from "../../math/lanes";
-import { allocateArray, create, reserve } from "../../core/arena";
+import { allocateArray, create, reserve } from "../../core/addresses";
 import { gridOfSites } from "../known";
 import { centroidDistances } from "./centroid";
 import { Evidence } from "./evidence";

@@ -1,5 +1,5 @@
 import { get, set } from "../../math/lanes";
-import { reserve } from "../../core/arena";
+import { reserve } from "../../core/addresses";
 
 /** One frame as the classifier sees it: a `Frame` of `src/links/frame.ts`, with the same layouts. */
 @unmanaged

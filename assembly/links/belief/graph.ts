@@ -1,7 +1,7 @@
 // The factor graph of a frame. A variable is an unknown link ("it is strong") or a hidden slot ("the device sent
 // in it, unheard"). A factor is a cell (sector, slot). An edge says: this device reaches this cell if both hold.
 import { LANES, at, get, set } from "../../math/lanes";
-import { allocateArray, create, reserve } from "../../core/arena";
+import { allocateArray, create, reserve } from "../../core/addresses";
 import { Groups, gather, groupByKey } from "../../core/groups";
 import { List, createList } from "../../core/list";
 import { Evidence, devicesOfLinks } from "./evidence";

@@ -2,7 +2,7 @@
 // then compared link by link, and the nearest vote on its unknown links.
 import { Lanes } from "../../math/elementary";
 import { at, get, set } from "../../math/lanes";
-import { allocateArray, create } from "../../core/arena";
+import { allocateArray, create } from "../../core/addresses";
 import { Archive, HEADER_WORDS, chanceOf, outlineBit, signatureOf } from "./archive";
 import { Evidence } from "./evidence";
 import { Candidates, addCandidates, createCandidates, shortlist } from "./shortlist";

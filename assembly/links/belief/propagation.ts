@@ -1,6 +1,6 @@
 // Belief propagation on the graph of a frame. Beliefs and messages are odds, so that no step needs exp or log.
 import { at, get, mulAdd4, set, sum4 } from "../../math/lanes";
-import { allocateArray, create, reserve } from "../../core/arena";
+import { allocateArray, create, reserve } from "../../core/addresses";
 import { ABSENT, BATCH_BYTES, Batch, CERTAIN, EDGES_BYTES, Edges, FIRST_LINK, Graph } from "./graph";
 
 const LEAST_PRIOR: f32 = 1e-4;

@@ -1,6 +1,6 @@
 // The first step of the search for similar devices: a rough comparison, which reads no record.
 import { at, get, set } from "../../math/lanes";
-import { create, reserve } from "../../core/arena";
+import { create, reserve } from "../../core/addresses";
 import { Archive } from "./archive";
 
 

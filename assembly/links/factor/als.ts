@@ -3,13 +3,14 @@
 //   (dI + s ZᵀZ) w = b,   with Z the rows of a basis at the line's listed cells, and b = Σ y · basis row.
 // Without gaps: the basis is X, the list is the known cells, d = λ, s = 1, and θ = w.
 // With gaps: XᵀX + λI = UᵀU is factorised once; the basis is XU⁻¹, the list is the gaps, d = 1, s = −1, and θ = U⁻¹w.
+import { Span } from "../../core";
 import { firstNonFinite } from "../../math/checks";
 import { cholesky, solvePositive } from "../../math/cholesky";
 import { gemm, upperGram } from "../../math/gemm";
 import { LANES, at, get, padded, set } from "../../math/lanes";
 import { addRows, dotRows, scaleInto } from "../../math/rows";
 import { transpose } from "../../math/transpose";
-import { allocate, create, mark, reserve, rewind } from "../../core/arena";
+import { allocate, create, mark, reserve, rewind } from "../../core/addresses";
 import { Factorisation, Side } from "./factorisation";
 
 /** Rows of the basis are gathered this many at a time. */
@@ -178,5 +179,5 @@ export function solveFactors(factorisation: usize, ofRows: bool, ridge: f32): bo
     ? solveWithGaps(f, side, other, ridge)
     : solveLines(side.factors, f, side, other.factors, ridge);
   rewind(scratch);
-  return solved && firstNonFinite(side.factors, side.lines * f.width) < 0;
+  return solved && firstNonFinite(changetype<Span<f32>>(side.factors), side.lines * f.width) < 0;
 }

@@ -2,10 +2,11 @@
 // A matrix comes in one of two forms, so that the work follows the shorter list of cells:
 //   with gaps:     `gaps` lists the unknown cells, and every cell in neither list is a known zero;
 //   without gaps:  `entries` lists all the known cells.
+import { Span } from "../../core";
 import { firstNonFinite } from "../../math/checks";
 import { LANES, at, get, load4, padded, store4, within4 } from "../../math/lanes";
 import { copyRows, dotRows } from "../../math/rows";
-import { allocate, create } from "../../core/arena";
+import { allocate, create } from "../../core/addresses";
 import { Sparse, byColumn, createSparse, maskedCells } from "./sparse";
 
 /** The rows or the columns of the matrix. Every update treats the two alike. */
@@ -77,7 +78,7 @@ export function maskedFactorisation(rows: i32, columns: i32, rank: i32, values: 
   let count = 0;
   for (let cell = 0; cell < cells; cell++) count += <i32>(get<u8>(known, cell) != 0);
   const entries = maskedCells(values, known, rows, columns, true, count);
-  if (firstNonFinite(entries.value, count) >= 0) return 0;
+  if (firstNonFinite(changetype<Span<f32>>(entries.value), count) >= 0) return 0;
   const f = factorisationOf(rows, columns, rank, entries);
   // The shared Gram matrices of the form with gaps pay once the lines are longer than the rank.
   if (count > cells - count && rank < max(rows, columns)) {

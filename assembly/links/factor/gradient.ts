@@ -4,7 +4,7 @@ import { gemm, upperGram } from "../../math/gemm";
 import { LANES, at, get, load4, mulAdd4, set, store4, sum4 } from "../../math/lanes";
 import { addRows, dot, dotRows, scaleInto } from "../../math/rows";
 import { transpose } from "../../math/transpose";
-import { allocate, mark, reserve, rewind } from "../../core/arena";
+import { allocate, mark, reserve, rewind } from "../../core/addresses";
 import { gather } from "../../core/groups";
 import { Factorisation, Side, predictCells } from "./factorisation";
 import { Sparse } from "./sparse";

@@ -1,5 +1,5 @@
 import { at, get, set } from "../../math/lanes";
-import { create, reserve } from "../../core/arena";
+import { create, reserve } from "../../core/addresses";
 import { gather, groupByKey } from "../../core/groups";
 
 /** Some cells of a matrix, by line (row or column): line i has entries `start[i]` to `start[i + 1] - 1`. */

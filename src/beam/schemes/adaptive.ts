@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { real, whole } from "../../model/keys.ts";
 import { plannerKeys } from "../../radio/keys.ts";
+import type { Layout } from "../../radio/radio.ts";
 import type { Episode } from "../episode.ts";
 import { schemeSchema, type Controller, type SchemeType, type Use } from "../scheme.ts";
 
@@ -19,13 +20,13 @@ function controller(
   { scheme, setting: { cell, traffic } }: Use<z.output<typeof schema>>,
 ): Controller {
   const planner = episode.radio.planner(cell.beams, cell.preambles, scheme);
-  let layout = 0;
+  let layout: Layout;
   let planned = 0;
   let attempts = 0;
   return () => {
     const stale = episode.waiting <= scheme.replanShare * planned || attempts >= scheme.replanAttempts;
     if (stale || episode.slot < traffic.arrivalSlots) {
-      layout = episode.engine.wasm.planLayout(planner, episode.backlog.byteOffset);
+      layout = episode.plan(planner);
       planned = episode.waiting;
       attempts = 0;
     }

@@ -82,12 +82,12 @@ export async function beamScene(request: Request, { signal }: Watch<never>): Pro
     const layouts = new Map<string, Layout>();
     const slots: BeamScene["slots"] = [];
     while (!episode.done && slots.length < PAGE_LIMITS.drawnSlots) {
-      const address = controller();
-      const edgesDeg = [...episode.radio.edges(address)];
+      const chosen = controller();
+      const edgesDeg = [...episode.radio.edges(chosen)];
       const name = edgesDeg.join();
       if (!layouts.has(name)) layouts.set(name, { edgesDeg, gains: beamGains(edgesDeg, cell) });
       const senders = episode.waiting;
-      slots.push({ layout: layouts.get(name)!, senders, served: senders - episode.step(address) });
+      slots.push({ layout: layouts.get(name)!, senders, served: senders - episode.step(chosen) });
     }
     controller.dispose?.();
     const hotspot = traffic.sectorRates

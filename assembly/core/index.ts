@@ -1,0 +1,2 @@
+export { alignNext, mark, rewind } from "./arena";
+export { Span, allocate, reserve } from "./span";
