@@ -79,9 +79,7 @@ const factorCases = (["factoriseAls", "factoriseGradient"] as const).flatMap((ke
       const options = {
         rank,
         regularisation: size === "small" ? 1 : 20,
-        sweeps: 2,
-        step: 2e-4,
-        iterations: 5,
+        ...(kernel === "factoriseAls" ? { sweeps: 2 } : { step: 2e-4, iterations: 5 }),
       };
       return {
         wasm: () => ({ factoriseAls, factoriseGradient })[kernel](matrix, options),

@@ -14,6 +14,27 @@ export function checkWhole(name: string, value: number, min = 0, max = 2 ** 31 -
   throw new RangeError(`${name} is ${value}, but must be a whole number from ${min} to ${max}`);
 }
 
+export function checkFlag(name: string, value: boolean): void {
+  if (typeof value !== "boolean")
+    throw new TypeError(`${name} is ${String(value)}, but must be true or false`);
+}
+
+/**
+ * Gives a check that an object has no keys but those of T, since a misspelt one would be silently ignored.
+ * `keys` is an object so that the compiler demands every one.
+ */
+export function keysCheck<T>(name: string, keys: Record<keyof T, true>): (object: T) => void {
+  const known = Object.keys(keys);
+  return (object) => {
+    if (typeof object !== "object" || !object)
+      throw new TypeError(`${name} must be an object, with keys among ${known.join(", ")}`);
+    for (const key in object) {
+      if (!known.includes(key))
+        throw new TypeError(`${name} has no key "${key}": its keys are ${known.join(", ")}`);
+    }
+  };
+}
+
 /** Requires the right type of array and, where `length` is given, that many entries. */
 export function checkArray<T extends NumberArray>(
   name: string,

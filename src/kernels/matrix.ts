@@ -1,5 +1,5 @@
 import { call, finite, output, sharedEngine } from "../wasm/call.ts";
-import { checkArray, checkFinite, checkWhole, outputArray } from "./arguments.ts";
+import { checkArray, checkFinite, checkFlag, checkWhole, keysCheck, outputArray } from "./arguments.ts";
 import { Factorisation } from "./factorisation.ts";
 
 /** The most entries in one matrix, and the highest rank. */
@@ -22,6 +22,14 @@ export interface ProductShape {
   transposeB?: boolean;
 }
 
+const checkShape = keysCheck<ProductShape>("shape", {
+  rows: true,
+  columns: true,
+  depth: true,
+  transposeA: true,
+  transposeB: true,
+});
+
 /**
  * The matrix product C = AB, for `a`: [rows][depth] and `b`: [depth][columns]. The result is [rows][columns].
  *
@@ -37,10 +45,13 @@ export function gemm(
   shape: ProductShape,
   out?: Float32Array,
 ): Float32Array {
+  checkShape(shape);
   const { rows, columns, depth, transposeA = false, transposeB = false } = shape;
   checkWhole("rows", rows);
   checkWhole("columns", columns);
   checkWhole("depth", depth);
+  checkFlag("transposeA", transposeA);
+  checkFlag("transposeB", transposeB);
   checkArray("a", a, Float32Array, checkEntries("rows x depth", rows * depth));
   checkArray("b", b, Float32Array, checkEntries("depth x columns", depth * columns));
   const c = outputArray(out, Float32Array, checkEntries("rows x columns", rows * columns));
@@ -84,12 +95,30 @@ export interface FactorOptions {
   seed?: number;
 }
 
+const checkMatrix = keysCheck<MaskedMatrix>("matrix", {
+  rows: true,
+  columns: true,
+  values: true,
+  known: true,
+});
+const checkFactors = keysCheck<Factors>("out", { rowFactors: true, columnFactors: true });
+const FACTOR_KEYS = { rank: true, regularisation: true, seed: true } as const;
+const checkAls = keysCheck<AlsOptions>("options", { ...FACTOR_KEYS, sweeps: true });
+const checkGradient = keysCheck<GradientOptions>("options", {
+  ...FACTOR_KEYS,
+  step: true,
+  iterations: true,
+  tolerance: true,
+});
+
 function factorise(
   matrix: MaskedMatrix,
   { rank, regularisation, seed = 1 }: FactorOptions,
   out: Factors | undefined,
   fit: (factorisation: Factorisation) => void,
 ): Factors {
+  checkMatrix(matrix);
+  if (out !== undefined) checkFactors(out);
   const { rows, columns, values, known } = matrix;
   checkWhole("rows", rows);
   checkWhole("columns", columns);
@@ -146,6 +175,7 @@ export interface AlsOptions extends FactorOptions {
  * rowFactors[1] * columnFactors[2]; // about 6
  */
 export function factoriseAls(matrix: MaskedMatrix, options: AlsOptions, out?: Factors): Factors {
+  checkAls(options);
   const { regularisation, sweeps = 10 } = options;
   checkWhole("sweeps", sweeps);
   return factorise(matrix, options, out, (factorisation) => {
@@ -170,6 +200,7 @@ export interface GradientOptions extends FactorOptions {
  * factoriseGradient(matrix, { rank: 1, regularisation: 0.1, step: 0.02 });
  */
 export function factoriseGradient(matrix: MaskedMatrix, options: GradientOptions, out?: Factors): Factors {
+  checkGradient(options);
   const { regularisation, step, iterations = 1000, tolerance = 0 } = options;
   checkFinite("step", step, 0, 1e30);
   checkWhole("iterations", iterations);

@@ -1,6 +1,6 @@
 import { call, indices, output } from "../wasm/call.ts";
 import { Engine } from "../wasm/engine.ts";
-import { checkArray, checkFinite, checkWhole, outputArray } from "./arguments.ts";
+import { checkArray, checkFinite, checkWhole, keysCheck, outputArray } from "./arguments.ts";
 
 /** A uniform linear array whose DFT beams are shared out, in runs, among its sectors. */
 export interface SectorArray {
@@ -11,6 +11,8 @@ export interface SectorArray {
   /** Between antennas, in wavelengths; by default a half. */
   spacing?: number;
 }
+
+const checkSectorArray = keysCheck<SectorArray>("array", { antennas: true, sectors: true, spacing: true });
 
 /** The last array's table stays in an instance of its own: copying it in would outlast a small call. */
 let kept: { engine: Engine; antennas: number; sectors: number; table: number } | undefined;
@@ -32,11 +34,9 @@ function tableFor(antennas: number, sectors: number): NonNullable<typeof kept> {
  * @example
  * sectorGains(Float32Array.of(0, 0.5), { antennas: 8, sectors: 4 }); // 8, 0, 0, 0,  0, 8, 0, 0
  */
-export function sectorGains(
-  cosines: Float32Array,
-  { antennas, sectors, spacing = 0.5 }: SectorArray,
-  out?: Float32Array,
-): Float32Array {
+export function sectorGains(cosines: Float32Array, array: SectorArray, out?: Float32Array): Float32Array {
+  checkSectorArray(array);
+  const { antennas, sectors, spacing = 0.5 } = array;
   checkArray("cosines", cosines, Float32Array);
   checkWhole("antennas", antennas, 1, 1024);
   checkWhole("sectors", sectors, 1, Math.min(antennas, 64));
@@ -84,8 +84,19 @@ export interface PilotOutcome {
   collisions: Uint32Array;
 }
 
+const checkPilotKeys = keysCheck<Pilots>("pilots", {
+  sectors: true,
+  slots: true,
+  sends: true,
+  start: true,
+  sector: true,
+});
+const checkOutcome = keysCheck<PilotOutcome>("out", { detected: true, busy: true, collisions: true });
+
 /** Checks all but the entries of `sector`, which are scanned once copied. Gives the number of devices. */
-export function checkPilots({ sectors, slots, sends, start, sector }: Pilots): number {
+export function checkPilots(pilots: Pilots): number {
+  checkPilotKeys(pilots);
+  const { sectors, slots, sends, start, sector } = pilots;
   checkWhole("sectors", sectors, 1);
   checkWhole("slots", slots, 1);
   checkArray("start", start, Int32Array);
@@ -119,8 +130,9 @@ export function checkPilots({ sectors, slots, sends, start, sector }: Pilots): n
  * detectPilots({ sectors: 1, slots: 2, sends, start: Int32Array.of(0, 1, 2), sector: Int32Array.of(0, 0) }).detected; // 0, 1
  */
 export function detectPilots(pilots: Pilots, out?: PilotOutcome): PilotOutcome {
-  const { sectors, slots, sends, start, sector } = pilots;
   const devices = checkPilots(pilots);
+  if (out !== undefined) checkOutcome(out);
+  const { sectors, slots, sends, start, sector } = pilots;
   const words = slotWords(slots);
 
   const detected = outputArray(out?.detected, Uint8Array, devices);

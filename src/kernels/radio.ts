@@ -1,6 +1,6 @@
 import { call, finite, indices, output, sharedEngine } from "../wasm/call.ts";
 import { MAX_SNR_DB } from "../wasm/module.ts";
-import { checkArray, checkFinite, checkWhole, outputArray } from "./arguments.ts";
+import { checkArray, checkFinite, checkFlag, checkWhole, keysCheck, outputArray } from "./arguments.ts";
 import { edgesFault } from "./edges.ts";
 
 /** The line of antenna elements from which beams are formed. */
@@ -18,6 +18,13 @@ export interface Beam extends LinearArray {
   widthDeg: number;
 }
 
+const checkBeam = keysCheck<Beam>("beam", {
+  centreDeg: true,
+  widthDeg: true,
+  spacing: true,
+  maxElements: true,
+});
+
 function checkLinearArray(spacing: number, maxElements: number): void {
   checkFinite("spacing", spacing, 0.05, 0.5);
   checkWhole("maxElements", maxElements, 1, 256);
@@ -29,7 +36,9 @@ function checkLinearArray(spacing: number, maxElements: number): void {
  *
  * @example beamElements({ widthDeg: 30 }); // 7
  */
-export function beamElements({ widthDeg, spacing = 0.25, maxElements = 64 }: Beam): number {
+export function beamElements(beam: Beam): number {
+  checkBeam(beam);
+  const { widthDeg, spacing = 0.25, maxElements = 64 } = beam;
   checkFinite("widthDeg", widthDeg, 0, 360);
   checkLinearArray(spacing, maxElements);
   return sharedEngine().wasm.elementsForWidth(widthDeg / 360, spacing, maxElements);
@@ -44,10 +53,10 @@ export function beamElements({ widthDeg, spacing = 0.25, maxElements = 64 }: Bea
  * @example arrayFactor(Float32Array.of(0, 10, 90), { widthDeg: 30 }); // 1, 0.7354, 0.0204
  */
 export function arrayFactor(anglesDeg: Float32Array, beam: Beam, out?: Float32Array): Float32Array {
+  const elements = beamElements(beam);
   const { centreDeg = 0, spacing = 0.25 } = beam;
   checkArray("anglesDeg", anglesDeg, Float32Array);
   checkFinite("centreDeg", centreDeg, -1e6, 1e6);
-  const elements = beamElements(beam);
   const gains = outputArray(out, Float32Array, anglesDeg.length);
   call(
     "fillArrayFactor",
@@ -85,6 +94,18 @@ export interface BaseStation extends LinearArray {
   cancellation?: boolean;
 }
 
+const checkSenders = keysCheck<Senders>("senders", { powerDbm: true, anglesDeg: true, preamble: true });
+const checkStation = keysCheck<BaseStation>("station", {
+  edgesDeg: true,
+  preambles: true,
+  noiseDbm: true,
+  sinrDb: true,
+  anyBeam: true,
+  cancellation: true,
+  spacing: true,
+  maxElements: true,
+});
+
 /**
  * For each sender, 1 if it is decoded, else 0. It is decoded when S > sinr · (I + noise) at the beam whose span holds
  * it: S is its power times that beam's `arrayFactor`, and I the same summed over the other senders of its preamble.
@@ -100,7 +121,10 @@ export interface BaseStation extends LinearArray {
  * decodeSlot(senders, { edgesDeg: [-30, 30, 150, 210] }); // 1, 0, 1
  */
 export function decodeSlot(senders: Senders, station: BaseStation, out?: Uint8Array): Uint8Array {
+  checkSenders(senders);
+  checkStation(station);
   const { powerDbm, anglesDeg, preamble } = senders;
+  const { anyBeam = false, cancellation = false } = station;
   const { edgesDeg, preambles = 48, noiseDbm = -110, sinrDb = 0, spacing = 0.25, maxElements = 64 } = station;
   checkArray("powerDbm", powerDbm, Float32Array);
   const count = powerDbm.length;
@@ -111,6 +135,8 @@ export function decodeSlot(senders: Senders, station: BaseStation, out?: Uint8Ar
   checkWhole("preambles", preambles, 1, 65_536);
   checkFinite("noiseDbm", noiseDbm, -1000, 1000);
   checkFinite("sinrDb", sinrDb, -40, 40);
+  checkFlag("anyBeam", anyBeam);
+  checkFlag("cancellation", cancellation);
   checkLinearArray(spacing, maxElements);
 
   const served = outputArray(out, Uint8Array, count);
@@ -128,8 +154,8 @@ export function decodeSlot(senders: Senders, station: BaseStation, out?: Uint8Ar
     preambles,
     noiseDbm,
     sinrDb,
-    station.anyBeam ?? false,
-    station.cancellation ?? false,
+    anyBeam,
+    cancellation,
   );
   if (i < 0) return served;
   const most = noiseDbm + MAX_SNR_DB;

@@ -1,6 +1,6 @@
 import { type Stored, call, output, updated } from "../wasm/call.ts";
 import { layouts } from "../wasm/module.ts";
-import { checkFinite, checkWhole, outputArray } from "./arguments.ts";
+import { checkFinite, checkWhole, keysCheck, outputArray } from "./arguments.ts";
 
 /** Names one sequence of random numbers. Different addresses give independent sequences. */
 export interface StreamAddress {
@@ -9,6 +9,8 @@ export interface StreamAddress {
   /** What the numbers are for, such as "arrivals". */
   stream?: string;
 }
+
+const checkAddress = keysCheck<StreamAddress>("address", { seed: true, replication: true, stream: true });
 
 export interface Random {
   /** One value in (low, high); by default (0, 1). */
@@ -35,7 +37,10 @@ export function purposeOf(name: string): number {
 const BATCH = 256;
 
 /** A xoshiro128++ stream: the same address gives the same numbers on every machine. */
-export function createRandom({ seed, replication = 0, stream = "" }: StreamAddress): Random {
+export function createRandom(address: StreamAddress): Random {
+  checkAddress(address);
+  const { seed, replication = 0, stream = "" } = address;
+  if (typeof stream !== "string") throw new TypeError(`stream is ${String(stream)}, but must be a string`);
   checkWhole("seed", seed, 0, Number.MAX_SAFE_INTEGER);
   checkWhole("replication", replication, 0, 2 ** 32 - 1);
   const state = new Uint8Array(layouts.Stream.bytes) as Stored<"Stream">;

@@ -153,10 +153,10 @@ test("on a full matrix both methods lower each singular value by λ, and drop th
     known: new Uint8Array(9).fill(1),
   };
   for (const rank of [2, 7]) {
-    const options = { rank, regularisation: 2, sweeps: 100, step: 0.02 };
+    const options = { rank, regularisation: 2 };
     for (const { rowFactors, columnFactors } of [
-      factoriseAls(matrix, options),
-      factoriseGradient(matrix, options),
+      factoriseAls(matrix, { ...options, sweeps: 100 }),
+      factoriseGradient(matrix, { ...options, step: 0.02 }),
     ]) {
       const product = gemm(rowFactors, columnFactors, { rows: 3, columns: 3, depth: rank, transposeB: true });
       assertAllClose(product, [7, 0, 0, 0, 3, 0, 0, 0, 0], 1e-4);
