@@ -57,11 +57,11 @@ test("the module, Node, tfjs and the page each have their one place", () => {
 test("nothing on the way to a result uses arithmetic that differs between runtimes", () => {
   const unportable =
     /Math\.(a?(sin|cos|tan)h?|atan2|exp|expm1|log\w*|pow|hypot|cbrt|random)\b|(?<!\b2) \*\* /;
-  // It replaces Math.random and never draws from it. tfjs has no global seed, and a seeded dropout layer repeats one mask.
-  const seedsTfjs = join("learn", "tfjs", "backend.ts");
+  // These replace Math.random with a seeded stream, for tfjs and for users' modules, and never draw from it.
+  const seeding = [join("learn", "tfjs", "backend.ts"), join("study", "work", "modules.ts")];
   assert.equal(
     outside(["report", "node", "cli", "web"], ({ code }) => unportable.test(code)),
-    [seedsTfjs],
+    seeding,
   );
 });
 

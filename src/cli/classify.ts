@@ -5,15 +5,9 @@ import type { Command } from "commander";
 import { InputError, quote } from "../base/errors.ts";
 import type { ClassifyOptions, ClassifySummary, TextSource } from "../links/index.ts";
 import { methods } from "../links/classifiers/methods.ts";
-import {
-  checkDistinct,
-  explainFileError,
-  readBytes,
-  readText,
-  streamText,
-  writeWhole,
-} from "../node/files.ts";
-import { loadModule } from "../node/scenario.ts";
+import { withClassifierThread } from "../node/classifier-thread.ts";
+import { checkDistinct, explainFileError, readBytes, readText, streamText } from "../node/files.ts";
+import { writeWhole } from "../node/write.ts";
 import { attended, numberIn, printJson, repeated } from "./shared.ts";
 
 type Numbers = Pick<
@@ -93,7 +87,12 @@ function formatSummary(
   return rows.map(([label, value]) => `${label.padEnd(22)}${value}`).join("\n");
 }
 
-async function classify(reports: string, flags: Flags, signal: AbortSignal): Promise<ClassifySummary> {
+async function classify(
+  reports: string,
+  flags: Flags,
+  signal: AbortSignal,
+  loadModule: (path: string) => Promise<unknown>,
+): Promise<ClassifySummary> {
   const { classifyLinks, formatLinks, readSites } = await import("../links/index.ts");
   await checkOutputs(reports, flags);
   const { memory, truth, out, set: _set, json: _json, ...settings } = flags;
@@ -159,7 +158,11 @@ export function addClassify(parent: Command): void {
     .option("--seed <N>", "for methods that draw random numbers (default: 1)", number)
     .option("--json", "print the summary as JSON")
     .action(async (reports: string, flags: Flags) => {
-      const summary = await attended(({ signal }) => classify(reports, flags, signal)).catch(inFlags);
+      const summary = await attended(({ signal }) =>
+        withClassifierThread({ seed: flags.seed ?? 1, signal }, (load) =>
+          classify(reports, flags, signal, load),
+        ),
+      ).catch(inFlags);
       if (flags.json) printJson(summary);
       else console.log(formatSummary(summary, flags));
       for (const note of [...summary.notes, ...(summary.accuracy?.notes ?? [])]) console.error(note);

@@ -27,8 +27,9 @@ function describe(summary: TableSummary, out: string): string {
 }
 
 async function complete(path: string, { out, json, ...options }: Options): Promise<void> {
-  const [{ checkDistinct, readText, writeWhole }, { completeTableInPieces }] = await Promise.all([
+  const [{ checkDistinct, readText }, { writeWhole }, { completeTableInPieces }] = await Promise.all([
     import("../node/files.ts"),
+    import("../node/write.ts"),
     import("../completion/table.ts"),
   ]);
   await checkDistinct([path, out]);

@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { InputError, quote } from "../base/errors.ts";
 import { createStage, playFrames } from "../cran/frames.ts";
 import { windowShortfalls } from "../cran/judge.ts";
 import type { CranScenario } from "../cran/scenario.ts";
-import { explainFileError, writeWhole } from "../node/files.ts";
 import { loadScenario } from "../node/scenario.ts";
+import { makeFolder, writeWhole } from "../node/write.ts";
 import { Study } from "../study/study.ts";
 import { Engine } from "../wasm/engine.ts";
 import { attended, takingScenario } from "./shared.ts";
@@ -56,7 +55,7 @@ async function exportFrames(scenario: CranScenario, folder: string, signal: Abor
       yield played;
     }
   }
-  await mkdir(folder, { recursive: true }).catch((error) => Promise.reject(explainFileError(error, folder)));
+  await makeFolder(folder);
   await writeWhole(join(folder, "reports.csv"), formatReports(play("scored"), sites));
   await writeWhole(join(folder, "truth.csv"), formatTruth(play("scored"), sites));
   await writeWhole(join(folder, "sites.csv"), formatSites(sites));

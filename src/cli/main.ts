@@ -1,8 +1,10 @@
 #!/usr/bin/env node
+import { fstatSync, writeFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { InputError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
 import { fitAddressLimit } from "../node/address-space.ts";
+import { explainFileError } from "../node/files.ts";
 import { addCapacity } from "./capacity.ts";
 import { addClassify } from "./classify.ts";
 import { addComplete } from "./complete.ts";
@@ -39,9 +41,20 @@ addComplete(links);
 addExport(links);
 addPlayground(program);
 
+// Node does not notice when a file takes only part of a write, so a full disk would cut a result short in silence.
+if (fstatSync(1).isFile()) {
+  process.stdout._write = (chunk: Uint8Array, _encoding, done) => {
+    try {
+      writeFileSync(1, chunk);
+    } catch (error) {
+      return done(error as Error);
+    }
+    done();
+  };
+}
 // A reader such as `head` may close the pipe before the end.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === "EPIPE" ? 0 : report(error)),
+  process.exit(error.code === "EPIPE" ? 0 : report(explainFileError(error, "standard output") as Error)),
 );
 fitAddressLimit()
   .then(() => program.parseAsync())

@@ -1,6 +1,9 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../base/errors.ts";
+import { VERSION } from "../base/version.ts";
 import { resultJson } from "../node/result-json.ts";
 import type { SlurmOptions } from "../node/slurm/index.ts";
 import { type StudyOptions, runStudy } from "../node/study.ts";
@@ -13,25 +16,29 @@ type Options = StudyOptions & SlurmOptions & { json?: boolean };
 async function run(source: string, { set, workers, out, json, slurm, ...forSlurm }: Options): Promise<void> {
   const [stray] = Object.keys(forSlurm);
   if (stray && !slurm) throw new InputError(`--${stray} has a meaning only with --slurm`);
-  const result = await attended((watch) => {
-    // The folder's lock ends the process on a Ctrl-C that nothing else is waiting for, before any tidying up.
-    watch.signal.addEventListener("abort", () => process.once("SIGINT", () => process.exit(130)));
-    return runStudy(source, {
-      ...watch,
-      set,
-      workers,
-      out,
-      slurm: slurm && { ...forSlurm, onNote: console.error },
-    });
-  });
+  const onNote = console.error;
+  const result = await attended((watch) =>
+    runStudy(source, { ...watch, set, workers, out, onNote, slurm: slurm && { ...forSlurm, onNote } }),
+  );
   for (const piece of json ? resultJson(result) : [formatResult(result)]) {
     if (!process.stdout.write(piece)) await once(process.stdout, "drain");
   }
-  if (out !== undefined) console.error(`Saved in ${out}: open report.html there.`);
+  if (result.version !== VERSION) {
+    console.error(
+      `These are stored rows, computed by rachlab ${result.version}. This is ${VERSION}, whose rows and intervals may differ: ` +
+        `to compute them anew, run ${join(out ?? source, "result.json")}.`,
+    );
+  }
+  if (out !== undefined && existsSync(join(out, "report.html")))
+    console.error(`Saved in ${out}: open report.html there.`);
 }
 
 export function addRun(parent: Command): void {
-  takingScenario(parent.command("run").description("run a scenario and print its result"))
+  takingScenario(
+    parent
+      .command("run")
+      .description("run a scenario and print its result, or show a finished result folder"),
+  )
     .addOption(workersOption())
     .option(
       "--out <folder>",

@@ -1,6 +1,8 @@
 // What several commands have in common.
+import { constants } from "node:os";
 import { type Command, InvalidArgumentError } from "commander";
 import type { SingleBar } from "cli-progress";
+import { ENDING_SIGNALS, removeLeftovers } from "../node/leftovers.ts";
 import type { Progress } from "../study/work/progress.ts";
 
 /** An option's parser: a finite number in a range. */
@@ -42,7 +44,19 @@ function formatSeconds(seconds: number): string {
   return seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-/** Does long work with a progress bar, if standard error is a terminal, and with a signal that Ctrl-C aborts. */
+/** Ends the process as the signal would have, but leaves no half-written file. Slurm's tasks carry on. */
+function die(signal: NodeJS.Signals): void {
+  removeLeftovers();
+  process.removeAllListeners(signal);
+  process.kill(process.pid, signal);
+  // The first process of a container outlives its own signal.
+  process.exit(128 + constants.signals[signal]);
+}
+
+/**
+ * Does long work with a progress bar, if standard error is a terminal, and with a signal that Ctrl-C aborts.
+ * A second Ctrl-C, SIGTERM and SIGHUP end the process at once.
+ */
 export async function attended<T>(
   work: (options: { signal: AbortSignal; onProgress: (progress: Progress) => void }) => Promise<T>,
 ): Promise<T> {
@@ -63,13 +77,13 @@ export async function attended<T>(
   }
 
   const interrupt = new AbortController();
-  // Heard once only, so that a second Ctrl-C ends the process at once.
-  const abort = (): void => interrupt.abort();
-  process.once("SIGINT", abort);
+  const onSignal = (signal: NodeJS.Signals): void =>
+    signal === "SIGINT" && !interrupt.signal.aborted ? interrupt.abort() : die(signal);
+  for (const signal of ENDING_SIGNALS) process.on(signal, onSignal);
   try {
     return await work({ signal: interrupt.signal, onProgress });
   } finally {
-    process.off("SIGINT", abort);
+    for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
     (await bar)?.stop();
   }
 }

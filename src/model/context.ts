@@ -9,8 +9,8 @@ export interface Surroundings {
   signal?: AbortSignal;
   /** Told the share of the job that is done, a few times a second. */
   onShare?: (share: number) => void;
-  /** Gives the default export of a user's module. Without it, modules are refused. */
-  loadModule?: (path: string) => Promise<unknown>;
+  /** Gives the default export of a user's module, or of a new copy of it. Without it, modules are refused. */
+  loadModule?: (path: string, options?: { copy: boolean }) => Promise<unknown>;
   observe?: (values: Observed) => void;
 }
 

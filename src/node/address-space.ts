@@ -1,6 +1,7 @@
 // Clusters often limit a process's address space (`ulimit -v`). Node reserves 10 GB of it for each
 // WebAssembly memory, unless it is started with a flag that makes the code check its own bounds.
 import { existsSync, readFileSync } from "node:fs";
+import { ENDING_SIGNALS } from "./leftovers.ts";
 
 const FLAG = "--disable-wasm-trap-handler";
 const LIMITS_FILE = "/proc/self/limits";
@@ -34,7 +35,7 @@ export async function shareAddressSpace(threads: number): Promise<void> {
 export async function fitAddressLimit(): Promise<void> {
   if (process.env[RELAUNCHED] && process.channel) {
     // Do not outlive the process that the user knows of, even if that was killed.
-    process.once("disconnect", () => process.kill(process.pid, "SIGKILL"));
+    process.once("disconnect", () => process.kill(process.pid, "SIGTERM"));
     process.channel.unref();
   }
   if (process.execArgv.includes(FLAG) || addressLimit() === Infinity) return shareAddressSpace(1);
@@ -47,7 +48,7 @@ export async function fitAddressLimit(): Promise<void> {
     // Out of the terminal's reach, so that each Ctrl-C arrives once, from here.
     detached: true,
   });
-  process.on("SIGINT", () => child.kill("SIGINT"));
+  for (const signal of ENDING_SIGNALS) process.on(signal, () => child.kill(signal));
   await new Promise(() =>
     child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal!])),
   );

@@ -1,6 +1,6 @@
-import { createReadStream, rmSync } from "node:fs";
-import { open, readFile, realpath, rename, stat } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { createReadStream } from "node:fs";
+import { readFile, realpath, stat } from "node:fs/promises";
+import { resolve } from "node:path";
 import { pipeline } from "node:stream";
 import { InputError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
@@ -12,19 +12,29 @@ const USER_FAULTS: Record<string, string> = {
   EEXIST: "is a file, not a folder",
   EISDIR: "is a folder, not a file",
   EACCES: "permission denied",
+  EPERM: "permission denied",
   EROFS: "the file system is read-only",
   ENAMETOOLONG: "the name is too long",
   Z_DATA_ERROR: "is not valid gzip",
   Z_BUF_ERROR: "the gzip data is cut short",
 };
 
-/** A system error that the user can mend, as an `InputError`; any other as it is. */
+const NO_ROOM: Record<string, string> = {
+  ENOSPC: "the disk is full",
+  EDQUOT: "your disk quota is used up",
+  EFBIG: "the file would pass the largest size allowed",
+};
+
+export class NoRoom extends Error {}
+
+/** A system error that the user can mend, in plain words and with its file; any other as it is. */
 export function explainFileError(error: unknown, path: string): unknown {
-  const fault = USER_FAULTS[(error as NodeJS.ErrnoException).code ?? ""];
-  return fault ? new InputError(`${path}: ${fault}`) : error;
+  const code = (error as NodeJS.ErrnoException | undefined)?.code ?? "";
+  if (code in NO_ROOM) return new NoRoom(`${path}: cannot be written: ${NO_ROOM[code]}`);
+  return code in USER_FAULTS ? new InputError(`${path}: ${USER_FAULTS[code]}`) : error;
 }
 
-const isPacked = (path: string): boolean => /\.gz$/i.test(path);
+export const isPacked = (path: string): boolean => /\.gz$/i.test(path);
 /** Deflate packs no more bytes than this into one. */
 const MOST_EXPANSION = 1032;
 
@@ -71,35 +81,4 @@ export async function checkDistinct(paths: string[]): Promise<void> {
   const repeated = paths.find((_, i) => real.indexOf(real[i]) < i);
   if (repeated)
     throw new InputError(`${repeated}: is named twice, but each input and output needs its own file`);
-}
-
-type Contents = string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
-
-/** Ends the name of a file that is still being written. */
-export const PARTIAL = ".partial";
-
-/** Writes a file whole or not at all, compressed if its name ends in .gz. An error from `contents` leaves the old file. */
-export async function writeWhole(path: string, contents: Contents): Promise<void> {
-  const existing = await stat(path).catch(() => undefined);
-  if (existing && !existing.isFile())
-    throw new InputError(`${path}: is not a plain file, so it cannot be replaced`);
-  const target = existing ? await realpath(path) : path;
-  const partial = join(
-    dirname(target),
-    `.${basename(target).slice(0, 100)}.${crypto.randomUUID()}${PARTIAL}`,
-  );
-  const pieces = typeof contents === "string" || contents instanceof Uint8Array ? [contents] : contents;
-  const gzip = isPacked(path) && (await import("node:zlib")).createGzip();
-  const file = await open(partial, "wx", existing?.mode).catch((error) =>
-    Promise.reject(explainFileError(error, path)),
-  );
-  try {
-    for await (const piece of gzip ? pipeline(pieces, gzip, () => {}) : pieces) await file.writeFile(piece);
-    await file.datasync();
-    await file.close();
-    await rename(partial, target);
-  } finally {
-    await file.close();
-    rmSync(partial, { force: true });
-  }
 }

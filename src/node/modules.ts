@@ -3,6 +3,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../base/errors.ts";
+import type { Surroundings } from "../model/context.ts";
 import type { Tree } from "../model/tree.ts";
 import { mapFileKeys } from "../study/scenario/files.ts";
 import { loadModule } from "./scenario.ts";
@@ -15,7 +16,7 @@ const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"'\n]+)
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /** Covers the module and all that it imports by relative path, wherever they lie. */
-async function fingerprintOf(path: string): Promise<string> {
+export async function fingerprintOf(path: string): Promise<string> {
   if (!isFile(path)) throw new InputError(`${path}: no such module`);
   const hash = (await import("node:crypto")).createHash("sha256");
   const files = new Set([realpathSync(path)]);
@@ -47,10 +48,11 @@ export function holdsFunction(value: unknown): boolean {
 
 type Callback = (...args: unknown[]) => unknown;
 
-/** The same function, with errors that say where in the user's code they came from. */
-function located(path: string, callback: Callback): Callback {
+/** A module's function, with errors that say where in the user's code they came from. */
+async function loadLocated(path: string, query = ""): Promise<Callback> {
+  const callback = (await loadModule(path, query)) as Callback;
   const fail = (thrown: unknown): never => {
-    const line = (thrown as Error | undefined)?.stack?.split(`${pathToFileURL(path).href}:`)[1];
+    const line = (thrown as Error | undefined)?.stack?.split(`${pathToFileURL(path).href}${query}:`)[1];
     const place = line ? `${path}, line ${parseInt(line)}` : path;
     throw new Error(`${place}: ${String(thrown)}`, { cause: thrown });
   };
@@ -65,18 +67,35 @@ function located(path: string, callback: Callback): Callback {
 }
 
 /** A thread imports each file once and cannot forget it, so this is the code that it runs for good. */
-const imported = new Map<string, { fingerprint: Promise<string>; callback: Promise<Callback> }>();
+const imported = new Map<
+  string,
+  { fingerprint: Promise<string>; callback: Promise<Callback>; copies: number }
+>();
+
+/** Nor can it forget a copy, and a module may hold large tables. */
+const MOST_COPIES = 4;
 
 /** Loads modules, and refuses to give any code but that which `expected` describes. */
-export function moduleLoader(expected: Fingerprints): (path: string) => Promise<unknown> {
-  return async (path) => {
+export function moduleLoader(expected: Fingerprints): NonNullable<Surroundings["loadModule"]> {
+  return async (path, { copy } = { copy: false }) => {
     const module = imported.get(path) ?? {
       fingerprint: fingerprintOf(path),
-      callback: loadModule(path).then((callback) => located(path, callback as Callback)),
+      callback: loadLocated(path),
+      copies: 0,
     };
     imported.set(path, module);
     const [fingerprint, callback] = await Promise.all([module.fingerprint, module.callback]);
-    if (fingerprint === expected[path]) return callback;
-    throw new InputError(`${path}: was edited while in use; start again, so that one version gives all rows`);
+    if (fingerprint !== expected[path])
+      throw new InputError(
+        `${path}: was edited while in use; start again, so that one version gives all rows`,
+      );
+    if (!copy || ++module.copies > MOST_COPIES) return callback;
+    // A study goes on if its module has been edited since, or cannot be loaded twice.
+    try {
+      if ((await fingerprintOf(path)) !== fingerprint) return callback;
+      return await loadLocated(path, `?copy=${module.copies}`);
+    } catch {
+      return callback;
+    }
   };
 }

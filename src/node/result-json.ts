@@ -14,14 +14,15 @@ export function* resultJson({ rows, ...head }: Result): Generator<string> {
   yield END;
 }
 
-/** The rows in exactly what `resultJson` gave. */
-export function rowsInJson(bytes: Buffer): Result["rows"] {
+/** The result in exactly what `resultJson` gave. */
+export function resultInJson(bytes: Buffer): Result {
+  const headEnd = bytes.indexOf(ROWS);
   const rows: Result["rows"] = [];
   const last = bytes.length - END.length;
-  for (let start = bytes.indexOf(ROWS) + ROWS.length; start < last;) {
+  for (let start = headEnd + ROWS.length; start < last;) {
     const end = bytes.indexOf("\n", start);
     rows.push(JSON.parse(bytes.toString("utf8", start, end < last ? end - 1 : end)));
     start = end + 1;
   }
-  return rows;
+  return { ...JSON.parse(`${bytes.toString("utf8", 0, headEnd)}}`), rows };
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError, quote, suggest } from "../base/errors.ts";
@@ -15,6 +16,15 @@ function openSource(path: string): Source {
 
 function withPathsFrom(folder: string, scenario: Tree): Promise<Tree> {
   return mapFileKeys(scenario, (text) => (/[\r\n]/.test(text) ? text : resolve(folder, text)));
+}
+
+/** A preset comes before a folder of the same name. */
+export async function namesFolder(source: string): Promise<boolean> {
+  if (Object.hasOwn(presets, source)) return false;
+  return stat(source).then(
+    (found) => found.isDirectory(),
+    () => false,
+  );
 }
 
 async function readScenario(source: string): Promise<Tree> {
@@ -41,10 +51,10 @@ export async function loadScenario(source: string | Tree, settings: readonly str
   return readFileKeys(await withPathsFrom(".", scenario), openSource);
 }
 
-/** The default export of a user's module. */
-export async function loadModule(path: string): Promise<unknown> {
+/** The default export of a user's module. Each `query` gives a copy with its own variables. */
+export async function loadModule(path: string, query = ""): Promise<unknown> {
   if (!existsSync(path)) throw new InputError(`${path}: no such module`);
-  const module = await import(pathToFileURL(path).href).catch((error: Error) => {
+  const module = await import(pathToFileURL(path).href + query).catch((error: Error) => {
     throw new InputError(`${path}: could not be loaded: ${error.message}`);
   });
   if (typeof module.default !== "function") {

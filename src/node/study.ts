@@ -1,7 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import type { Tree } from "../model/tree.ts";
 import { type Result, type RunOptions, planStudy, runPlan } from "../study/run.ts";
-import { loadScenario } from "./scenario.ts";
+import { loadScenario, namesFolder } from "./scenario.ts";
 import type { SlurmOptions } from "./slurm/index.ts";
 import { withWorkers } from "./workers.ts";
 
@@ -14,9 +14,14 @@ export interface StudyOptions extends Omit<RunOptions, "executor"> {
   out?: string;
   /** Does the work on a Slurm cluster whose nodes can see `out`. */
   slurm?: boolean | SlurmOptions;
+  /** Told in a sentence of a wait for the folder's lock, or of a report that could not be redrawn. */
+  onNote?: (note: string) => void;
 }
 
-/** What `rachlab run` does. Takes a preset's name, a scenario file, or a scenario, which may name files. */
+/**
+ * What `rachlab run` does. Takes a preset's name, a scenario file, or a scenario, which may name files.
+ * Given a finished result folder, it returns the stored result.
+ */
 export async function runStudy(
   source: string | Tree,
   { set, workers, out, slurm, ...options }: StudyOptions = {},
@@ -24,6 +29,13 @@ export async function runStudy(
   if (out === "") throw new InputError("--out is empty, but must name a folder");
   if (slurm && out === undefined)
     throw new InputError("--slurm needs --out, a folder that the cluster's nodes can see");
+  if (typeof source === "string" && (await namesFolder(source))) {
+    const result = await (await import("./folder/index.ts")).resultIn(source);
+    if (!set?.length && out === undefined) return result;
+    throw new InputError(
+      `${source}: a result folder is only shown, so takes no --set or --out; to run it again, name the result.json in it`,
+    );
+  }
   const plan = await planStudy(await loadScenario(source, set));
 
   return withWorkers(workers, async (threads) => {

@@ -19,7 +19,7 @@ export function builtScript(name: string): string {
   return createRequire(import.meta.url).resolve(`#build/cli/${name}.js`);
 }
 
-async function startPool(size: number, modules: Fingerprints): Promise<Pool> {
+export async function startPool(size: number, modules: Fingerprints): Promise<Pool> {
   const { default: workerpool } = await import("workerpool");
   // Without this room, the typed arrays of C-RAN frames start a full collection in each worker four times a second.
   (await import("node:v8")).setFlagsFromString("--initial-old-space-size=64");

@@ -6,8 +6,10 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import nearestSite from "../../examples/nearest-site.mjs";
+import { createRandom } from "../../src/kernels/random.ts";
 import { methods } from "../../src/links/classifiers/methods.ts";
 import { run } from "../../src/study/run.ts";
+import { startCommand, until } from "../node/support.ts";
 import { SMALL } from "./support.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "rachlab-links-"));
@@ -87,6 +89,57 @@ test("a fault on the last line leaves the old output, and no memory or stray fil
   assert.is(status, 2);
   assert.match(stderr, `bad.csv, line ${text.split("\n").length}: site is "nowhere"`);
   assert.equal([readdirSync(folder), readFileSync(at("old.csv"), "utf8")], [before, "old"]);
+});
+
+function classifyWith(code, ulimit) {
+  writeFileSync(at("own.mjs"), code);
+  const args =
+    "reports.csv --sites sites.csv --threshold-db -18 --method custom --set module=own.mjs --out own.csv";
+  rmSync(at("own.csv"), { force: true });
+  return startCommand(folder, ["links", "classify", ...args.split(" "), "--json"], ulimit);
+}
+const outputs = () => readdirSync(folder).filter((name) => name.includes("own.csv"));
+
+test("a module that never returns is stopped by any signal, and no file is left", async () => {
+  const looping = "export default () => { console.log('looping'); for (;;); };";
+  for (const [signal, ulimit, ending] of [
+    ["SIGINT", undefined, 130],
+    ["SIGTERM", undefined, "SIGTERM"],
+    ["SIGHUP", undefined, "SIGHUP"],
+    ["SIGTERM", "-v 4000000", 143],
+  ]) {
+    const { child, output, done } = classifyWith(looping, ulimit);
+    await until(() => output.stderr.includes("looping"));
+    assert.is(outputs().length, 1);
+    child.kill(signal);
+    const ended = await done;
+    assert.equal([ended.code ?? ended.signal, outputs()], [ending, []]);
+  }
+});
+
+test("a faulty module gives one line, a failing exit code and no file", async () => {
+  for (const [code, exitCode, message] of [
+    ["export default () => process.exit(0);", 1, /exited with code 0.*process\.exit/],
+    ["process.exit(0);", 1, /exited with code 0/],
+    ["\nexport default async () => null.scores;", 1, /own\.mjs, line 2: TypeError/],
+    ["export default () => () => 1;", 2, /custom classifier gave/],
+    ["export default 3;", 2, /default export is 3/],
+  ]) {
+    const { code: found, stdout, stderr } = await classifyWith(code).done;
+    assert.match(stderr, message);
+    assert.equal([found, stdout, stderr.split("\n").length, outputs()], [exitCode, "", 2, []]);
+  }
+});
+
+test("a module has its memory and its random numbers from frame to frame, and prints apart from the summary", async () => {
+  const code = `export default ({ unknown }, { memory, random }) => {
+    console.log((memory.frames = (memory.frames ?? 0) + 1), random.uniform());
+    return unknown.sector;
+  };`;
+  const { stdout, stderr } = await classifyWith(code).done;
+  const random = createRandom({ seed: 1, stream: "classifier" });
+  assert.is(JSON.parse(stdout).frames, 2);
+  assert.is(stderr, `1 ${random.uniform()}\n2 ${random.uniform()}\n`);
 });
 
 test("bad options are named as they were typed", () => {

@@ -3,7 +3,10 @@ import { readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "no
 import { join, resolve } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { digestOf } from "../../src/node/folder/digest.ts";
 import { runStudy } from "../../src/node/index.ts";
+import { fingerprintOf } from "../../src/node/modules.ts";
+import { resultJson } from "../../src/node/result-json.ts";
 import { run } from "../../src/study/run.ts";
 import { assertRefused } from "../support/assert.ts";
 import { STUDIES, SWEEP, cli, filesIn, folderWith, gatedStudy, start, withModule } from "./support.ts";
@@ -15,6 +18,7 @@ const newFolder = () => join(folderWith(), "out");
 
 const stops = {
   "kill -9": { stop: ({ child }) => child.kill("SIGKILL"), code: null },
+  SIGTERM: { stop: ({ child }) => child.kill("SIGTERM"), code: null },
   "Ctrl-C": { stop: ({ child }) => child.kill("SIGINT"), code: 130 },
   "a worker's exit": { stop: ({ folder }) => writeFileSync(join(folder, "hold"), "exit"), code: 1 },
 };
@@ -56,10 +60,10 @@ test("a second run on a folder in use is refused, and the first is unharmed", as
 test("a run that finds no room to write says so, and resumes once there is", async () => {
   const folder = folderWith({ "study.json": SWEEP });
   const expected = JSON.stringify((await run(SWEEP)).rows);
-  // No file may pass this many blocks of 512 bytes: the record fails first, then a journal, then the report.
+  // No file may pass this many blocks of 512 bytes: the lock fails first, then a journal, then the report.
   for (const blocks of [0, 8, 40]) {
     const { code, stderr } = await cli(folder, RESUMABLE, `-f ${blocks}`);
-    assert.match(stderr, /^rachlab: out: no room left to write \(EFBIG\)/);
+    assert.match(stderr, /^rachlab: \S*out\S*: cannot be written: .* largest size allowed; make room/);
     assert.is(code, 1);
   }
   assert.is(JSON.stringify(JSON.parse((await cli(folder, RESUMABLE)).stdout).rows), expected);
@@ -104,7 +108,7 @@ async function assertUntouched(scenario, out, message) {
   assert.equal(filesIn(out), before);
 }
 
-test("a folder with other files, another study, version or format is refused untouched", async () => {
+test("a folder with other files, another study or format is refused untouched", async () => {
   await assertUntouched(
     TINY,
     folderWith({ "result.json": "mine" }),
@@ -126,7 +130,6 @@ test("a folder with other files, another study, version or format is refused unt
   const path = join(out, "rachlab-study.json");
   const record = JSON.parse(readFileSync(path, "utf8"));
   for (const [text, message] of [
-    [JSON.stringify({ ...record, version: "0.0.1" }), /by rachlab "0\.0\.1"/],
     [JSON.stringify({ ...record, format: 2 }), /has format 2/],
     ["null", /damaged/],
     ["{", /damaged/],
@@ -134,6 +137,78 @@ test("a folder with other files, another study, version or format is refused unt
     writeFileSync(path, text);
     await assertUntouched(TINY, out, message);
   }
+});
+
+test("what a system leaves in a folder does not make it someone else's, and is kept", async () => {
+  const clutter = {
+    ".DS_Store": "a",
+    "._out": "b",
+    "Thumbs.db": "c",
+    "Desktop.ini": "d",
+    ".notes.partial": "e",
+  };
+  const out = folderWith(clutter);
+  await runStudy(TINY, { out });
+  assert.equal(readdirSync(out).toSorted(), [...Object.keys(clutter), ...FINISHED].toSorted());
+});
+
+/** A finished folder as release 0.0.1 would have left it, had it lacked the key `jam` and given 123 for every delay. */
+async function earlierRelease() {
+  const folder = folderWith({
+    "study.json": withModule("own.mjs"),
+    "own.mjs": "export default () => [0, 90];",
+  });
+  const out = join(folder, "out");
+  const { scenario, rows } = await runStudy(join(folder, "study.json"), { out });
+  delete scenario.jam;
+  rows[0].metrics.meanDelaySlots = { mean: 123, low: 122, high: 124 };
+  const text = [...resultJson({ format: 1, version: "0.0.1", scenario, rows })].join("");
+  scenario.schemes.own.module = await fingerprintOf(scenario.schemes.own.module);
+  const identity = digestOf(JSON.stringify([1, "0.0.1", scenario]));
+  writeFileSync(join(out, "result.json"), text);
+  writeFileSync(
+    join(out, "rachlab-study.json"),
+    JSON.stringify({ format: 1, version: "0.0.1", identity, result: digestOf(text) }),
+  );
+  return folder;
+}
+
+test("an earlier release's finished study is shown as such, wherever it has moved", async () => {
+  const folder = await earlierRelease();
+  renameSync(folder, `${folder} moved`);
+  for (const args of [["study.json", "--out", "out"], ["out"]]) {
+    const { code, stdout, stderr } = await cli(`${folder} moved`, args);
+    assert.is(code, 0, stderr);
+    assert.match(stdout, /own +123/);
+    assert.match(stderr, /^These are stored rows, computed by rachlab 0\.0\.1\. .* run out\/result\.json/);
+  }
+});
+
+test("an earlier release's study is refused for other keys or code, and if it is unfinished", async () => {
+  const folder = await earlierRelease();
+  const [module, out] = [join(folder, "own.mjs"), join(folder, "out")];
+  const different = /holds a different study: .* since rachlab "0\.0\.1" ran it.* rachlab run \S+out\/$/;
+  await assertUntouched(withModule(module, { seed: 2 }), out, different);
+  await assertUntouched(withModule(module, { jam: { attempts: 1e6 } }), out, different);
+  writeFileSync(module, "export default () => [0, 91];");
+  await assertUntouched(withModule(module), out, different);
+
+  writeFileSync(join(out, "rachlab-study.json"), '{"format":1,"version":"0.0.1","identity":""}');
+  await assertUntouched(
+    withModule(module),
+    out,
+    /cannot resume .* Finish it with that release, or give a new/,
+  );
+  await assertRefused(() => runStudy(out), /its study is unfinished; repeat the command .* rachlab 0\.0\.1/);
+});
+
+test("a folder by its name is only shown, and only if its result is sound", async () => {
+  const out = newFolder();
+  assert.equal(await runStudy(TINY, { out }), await runStudy(out));
+  await assertRefused(() => runStudy(out, { set: ["seed=2"] }), /is only shown/);
+  await assertRefused(() => runStudy(join(out, "figures")), /holds no study/);
+  writeFileSync(join(out, "result.json"), "{}");
+  await assertRefused(() => runStudy(out), /result.json is missing or was changed/);
 });
 
 test("editing any file that a study names makes it another study", async () => {

@@ -1,10 +1,11 @@
 // Run these with `.ci/with-slurm npm test`. That cluster has two CPUs and allows arrays of three.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, readdirSync } from "node:fs";
+import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { LOCK } from "../../src/node/folder/lock.ts";
 import { runStudy } from "../../src/node/index.ts";
 import { run } from "../../src/study/run.ts";
 import { assertRefused } from "../support/assert.ts";
@@ -111,6 +112,7 @@ testOnSlurm("a module that is edited while its tasks wait is refused, as bad inp
 testOnSlurm("a suspended run that finds its folder taken over leaves the array to the new run", async () => {
   const { study, job, child, done } = await heldOnSlurm();
   child.kill("SIGSTOP");
+  rmSync(join(study.folder, "out", LOCK));
   const second = start(study.folder, ON_SLURM);
   await until(() => second.output.stderr.includes(`Waiting for Slurm job ${job}`));
   child.kill("SIGCONT");

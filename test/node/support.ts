@@ -29,9 +29,11 @@ export function filesIn(folder) {
 }
 
 /** Starts `rachlab run` in a folder, after an optional `ulimit`. */
-export function start(cwd, args, ulimit = "-c 0") {
-  const command = [process.execPath, resolve("build/cli/rachlab.js"), "run", ...args];
-  const child = spawn("sh", ["-c", `ulimit ${ulimit} && exec "$@"`, "sh", ...command], { cwd });
+export const start = (cwd, args, ulimit, env) => startCommand(cwd, ["run", ...args], ulimit, env);
+
+export function startCommand(cwd, args, ulimit = "-c 0", env = process.env) {
+  const command = [process.execPath, resolve("build/cli/rachlab.js"), ...args];
+  const child = spawn("/bin/sh", ["-c", `ulimit ${ulimit} && exec "$@"`, "sh", ...command], { cwd, env });
   const output = { stdout: "", stderr: "" };
   for (const name in output) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
   const done = new Promise((finish) =>
@@ -66,8 +68,10 @@ export const withModule = (module, rest = {}) => ({
 const GATE = `
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 const beside = (name) => new URL(name, import.meta.url);
+// What the check for state plays again, here or in a copy of this module, is no visit.
+const visited = new Set(import.meta.url.includes("?") ? [1, 2, 3, 4, 5, 6] : []);
 export default (backlog, { slot, preambles: point }) => {
-  if (slot === 0) appendFileSync(beside("visits"), String(point));
+  if (slot === 0 && visited.size < visited.add(point).size) appendFileSync(beside("visits"), String(point));
   while (slot === 0 && point === 4 && existsSync(beside("hold"))) {
     if (readFileSync(beside("hold"), "utf8") === "exit") process.exit(3);
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);

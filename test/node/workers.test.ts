@@ -87,7 +87,7 @@ test("what a module prints stays out of the result", async () => {
     "--json",
   ]);
   assert.is(JSON.parse(stdout).rows.length, 1);
-  assert.is(stderr, "hello\n");
+  assert.match(stderr, /^(hello\n)+$/);
 });
 
 test("an edit to a module, or to a file that it imports, counts in the next run", async () => {

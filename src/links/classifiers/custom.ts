@@ -20,7 +20,7 @@ const options = z.strictObject({
   threshold: real(0, [-1e30, 1e30], "The score from which a link is called strong"),
 });
 
-function checkedScores(given: ArrayLike<number> | undefined, count: number): Float32Array {
+export function checkedScores(given: ArrayLike<number> | undefined, count: number): Float32Array {
   if (given?.length !== count) {
     const found = typeof given?.length === "number" ? `${given.length} scores` : quote(given);
     throw new InputError(

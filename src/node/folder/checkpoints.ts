@@ -9,6 +9,7 @@ import { buffer } from "node:stream/consumers";
 import { deserialize, serialize } from "node:v8";
 import type { Job } from "../../study/work/jobs.ts";
 import type { Store } from "../../study/work/scheduler.ts";
+import { explainFileError } from "../files.ts";
 import { DIGEST_LENGTH, digestOf } from "./digest.ts";
 
 /** Of a result folder and all that it holds for resuming. */
@@ -91,13 +92,18 @@ export class Checkpoints implements Store {
   }
 
   save(job: Job, result: unknown): void {
-    if (this.writing === undefined) {
-      this.writing = openSync(join(this.folder, this.journal), "a");
-      // The first newline ends any line that an earlier attempt of the same cluster task left open.
-      writeFileSync(this.writing, `\nrachlab journal, format ${FOLDER_FORMAT}\n`);
-    }
+    const path = join(this.folder, this.journal);
     const body = this.keyOf(job) + serialize(result).toString("base64");
-    writeFileSync(this.writing, `${digestOf(body)}${body}\n`);
+    try {
+      if (this.writing === undefined) {
+        this.writing = openSync(path, "a");
+        // The first newline ends any line that an earlier attempt of the same cluster task left open.
+        writeFileSync(this.writing, `\nrachlab journal, format ${FOLDER_FORMAT}\n`);
+      }
+      writeFileSync(this.writing, `${digestOf(body)}${body}\n`);
+    } catch (error) {
+      throw explainFileError(error, path);
+    }
   }
 
   close(): void {

@@ -1,5 +1,5 @@
 import { type Hash, createHash } from "node:crypto";
-import { writeWhole } from "../files.ts";
+import { writeWhole } from "../write.ts";
 
 export const DIGEST_LENGTH = 32;
 

@@ -1,17 +1,20 @@
-// The file that says which study a folder holds.
+// The file that says which study a folder holds, and the result that it vouches for.
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError, quote } from "../../base/errors.ts";
 import { VERSION } from "../../base/version.ts";
-import type { Tree } from "../../model/tree.ts";
-import { mapFileKeys } from "../../study/scenario/files.ts";
-import { PARTIAL, writeWhole } from "../files.ts";
-import { fingerprintModules, holdsFunction } from "../modules.ts";
+import type { Result } from "../../study/run.ts";
+import { resultInJson } from "../result-json.ts";
+import { writeWhole } from "../write.ts";
 import { FOLDER_FORMAT } from "./checkpoints.ts";
 import { digestOf } from "./digest.ts";
-import { LOCK } from "./lock.ts";
 
 const RECORD = "rachlab-study.json";
+export const RESULT = "result.json";
+
+/** What systems and tools put in a folder unasked: hidden files such as .DS_Store, and the like on Windows and servers. */
+const CLUTTER =
+  /^(\.|(thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r|lost\+found|\$recycle\.bin|system volume information|@eadir)$)/i;
 
 export interface StudyRecord {
   format: number;
@@ -21,49 +24,37 @@ export interface StudyRecord {
   result?: string;
 }
 
-/** A digest of all that decides the rows. It holds the contents of files, not their paths, so a project may move. */
-export async function identityOf(scenario: Tree): Promise<string> {
-  if (holdsFunction(scenario)) {
-    throw new InputError(
-      "a study that holds a function cannot be saved, as edits would go unseen; name a module instead",
-    );
-  }
-  const modules = await fingerprintModules(scenario);
-  const whole = await mapFileKeys(scenario, (text) => modules[text] ?? text);
-  return digestOf(JSON.stringify([FOLDER_FORMAT, VERSION, whole]));
-}
-
 export function writeRecord(folder: string, identity: string, result?: string): Promise<void> {
   const record: StudyRecord = { format: FOLDER_FORMAT, version: VERSION, identity, result };
   return writeWhole(join(folder, RECORD), `${JSON.stringify(record, null, 2)}\n`);
 }
 
-function faultIn(record: Partial<StudyRecord> | null, identity: string): string | undefined {
-  if (typeof record?.identity !== "string") return `its ${RECORD} is damaged`;
-  if (record.format !== FOLDER_FORMAT)
-    return `has format ${quote(record.format)}, but only ${FOLDER_FORMAT} is read`;
-  if (record.version !== VERSION)
-    return `holds a study by rachlab ${quote(record.version)}, but this is ${VERSION}`;
-  if (record.identity !== identity)
-    return "holds a different study: the scenario, or a file that it names, has changed";
-}
-
-/** The record of a folder that holds this study, or nothing if the folder is empty. Any other folder is refused. */
-export async function readRecord(folder: string, identity: string): Promise<StudyRecord | undefined> {
-  const refuse = (fault: string): never => {
-    throw new InputError(`${folder}: ${fault}; give a new or empty folder`);
-  };
-  const names = await readdir(folder);
-  if (!names.includes(RECORD)) {
-    const foreign = names.find(
-      (name) => name !== LOCK && !(name.startsWith(`.${RECORD}`) && name.endsWith(PARTIAL)),
-    );
-    return foreign === undefined ? undefined : refuse(`holds other files, such as ${quote(foreign)}`);
-  }
+/** A folder's record, or nothing if it has none. */
+export async function readRecord(folder: string): Promise<StudyRecord | undefined> {
+  if (!(await readdir(folder)).includes(RECORD)) return undefined;
   const text = await readFile(join(folder, RECORD), "utf8");
   const record = await Promise.resolve(text)
     .then(JSON.parse)
     .catch(() => null);
-  const fault = faultIn(record, identity);
-  return fault ? refuse(fault) : record;
+  if (typeof record?.identity !== "string")
+    throw new InputError(`${folder}: its ${RECORD} is damaged; give another folder`);
+  if (record.format === FOLDER_FORMAT) return record;
+  throw new InputError(
+    `${folder}: has format ${quote(record.format)}, but only ${FOLDER_FORMAT} is read; use the release that wrote it`,
+  );
+}
+
+/** The result of a finished study, unless its file is gone or has been changed. */
+export async function storedResult(folder: string, record: StudyRecord): Promise<Result | undefined> {
+  if (!record.result || !(await readdir(folder)).includes(RESULT)) return undefined;
+  const bytes = await readFile(join(folder, RESULT));
+  return digestOf(bytes) === record.result ? resultInJson(bytes) : undefined;
+}
+
+export async function checkEmpty(folder: string): Promise<void> {
+  const foreign = (await readdir(folder)).find((name) => !CLUTTER.test(name) && name !== RECORD);
+  if (foreign !== undefined)
+    throw new InputError(
+      `${folder}: holds other files, such as ${quote(foreign)}; give a new or empty folder`,
+    );
 }

@@ -18,17 +18,26 @@ async function call(program: string, args: string[]): Promise<string> {
   }
 }
 
-/** The most tasks that one array may have. */
-export async function arrayLimit(): Promise<number> {
-  const config = await call("scontrol", ["show", "config"]);
-  const limits = [...config.matchAll(/\b(?:MaxArraySize|max_array_tasks) *= *(\d+)/g)].map(([, size]) =>
-    Number(size),
+/** The clusters to which the environment sends `sbatch`, with commas between. None means this one. */
+export function namedClusters(): string | undefined {
+  return process.env.SBATCH_CLUSTERS || process.env.SLURM_CLUSTERS || undefined;
+}
+
+const on = (clusters: string | undefined): string[] => (clusters ? [`--clusters=${clusters}`] : []);
+
+/** The most tasks that one array may have, as far as the configuration tells. */
+export async function arrayLimit(clusters: string | undefined): Promise<number> {
+  // scontrol asks one cluster at a time.
+  const each = clusters === undefined ? [undefined] : clusters.split(",").filter((name) => name !== "all");
+  const configs = await Promise.all(each.map((name) => call("scontrol", [...on(name), "show", "config"])));
+  const limits = [...configs.join().matchAll(/\b(?:MaxArraySize|max_array_tasks) *= *(\d+)/g)].map(
+    ([, size]) => Number(size),
   );
   if (limits.includes(0)) throw new Error("this cluster allows no job arrays (its MaxArraySize is 0)");
   return Math.min(...limits);
 }
 
-/** The array's size, name and script are ours, and it is followed on this cluster as soon as it is submitted. */
+/** The array's size, name and script are ours, and it is followed as soon as it is submitted. */
 const RESERVED = /^(-[aJMW]|--(array|job-name|clusters?|wrap|wait|test-only)(=|$))/;
 
 export function checkSbatchOptions(options: string[]): void {
@@ -39,11 +48,19 @@ export function checkSbatchOptions(options: string[]): void {
     );
 }
 
-/** Gives the job's number. */
-export async function submit(args: string[]): Promise<string> {
+/** Gives the job's number, and its cluster if Slurm names one. */
+export async function submit(args: string[]): Promise<{ array: string; cluster?: string }> {
   const output = await call("sbatch", ["--parsable", ...args]);
-  // Sites add lines of their own, and a federation adds ";cluster".
-  return /^\d+(?=;|$)/m.exec(output)?.[0] ?? output.trim();
+  // Sites add lines of their own.
+  const [, array = output.trim(), cluster] = /^(\d+)(?:;(\S+))?$/m.exec(output) ?? [];
+  return { array, cluster };
+}
+
+/** Whether sbatch might take a smaller array. Each task counts towards a cap on submitted jobs. */
+export function isTooLarge({ message }: Error): boolean {
+  // Some releases name no limit, and say only "job submit limit, user's size and/or time limits".
+  const named = /error: ((?:Assoc|QOS|Max)\w+)/.exec(message)?.[1];
+  return named ? named.includes("Submit") : /job submit limit|Invalid job array spec/.test(message);
 }
 
 export interface Task {
@@ -51,18 +68,21 @@ export interface Task {
   array: string;
   state: string;
   ended: boolean;
-  /** Why it will wait until someone acts. Slurm accepts such a job, such as one over its partition's time limit. */
+  /** Why it waits, unless it only waits its turn. Slurm accepts jobs that can never start. */
   obstacle?: string;
 }
 
-/** Of the reason codes in squeue's manual, those that do not pass with time. */
-const OBSTACLE = /^Partition|^Invalid|Held|held|PerJob|PerNode|NotAllowed|BadConstraints|NeverSatisfied/;
+/** Slurm has a hundred reasons, and adds more. All but these are worth telling. */
+const ORDINARY = /^(None|Priority|Resources|BeginTime|Prolog|Cleaning|SchedDefer|WaitingForScheduling|)$/;
+const WAITING = /^(PENDING|\w+_HOLD|SPECIAL_EXIT)$/;
 
-const ENDED = /^(BOOT_FAIL|CANCELLED|COMPLETED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|TIMEOUT)\b/;
+const ENDED =
+  /^(BOOT_FAIL|CANCELLED|COMPLETED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|REVOKED|TIMEOUT)\b/;
 
 /** The tasks with this job name. Slurm forgets those that have ended after some minutes. */
-export async function tasksNamed(name: string): Promise<Task[]> {
+export async function tasksNamed(name: string, clusters: string | undefined): Promise<Task[]> {
   const output = await call("squeue", [
+    ...on(clusters),
     "--noheader",
     "--all",
     "--array",
@@ -74,10 +94,10 @@ export async function tasksNamed(name: string): Promise<Task[]> {
     array,
     state,
     ended: ENDED.test(state),
-    obstacle: !ENDED.test(state) && OBSTACLE.test(reason) ? reason : undefined,
+    obstacle: WAITING.test(state) && !ORDINARY.test(reason) ? reason : undefined,
   }));
 }
 
-export async function cancelNamed(name: string): Promise<void> {
-  await call("scancel", [`--name=${name}`]);
+export async function cancelNamed(name: string, clusters: string | undefined): Promise<void> {
+  await call("scancel", [...on(clusters), `--name=${name}`]);
 }

@@ -13,7 +13,16 @@ import { TakenOver } from "../folder/lock.ts";
 import { fingerprintModules } from "../modules.ts";
 import { builtScript } from "../workers.ts";
 import { TASK_FILES, writeBatch } from "./batch.ts";
-import { type Task, arrayLimit, cancelNamed, checkSbatchOptions, submit, tasksNamed } from "./commands.ts";
+import {
+  type Task,
+  arrayLimit,
+  cancelNamed,
+  checkSbatchOptions,
+  isTooLarge,
+  namedClusters,
+  submit,
+  tasksNamed,
+} from "./commands.ts";
 
 export interface SlurmOptions {
   /** These three go to `sbatch` as they are. The time limit is that of one task. */
@@ -33,16 +42,16 @@ const POLL_MS = { first: 500, last: 30_000, growth: 1.1 };
 /** A busy controller fails to answer now and then. */
 const FAILED_POLLS = 10;
 
-/** Gives the named tasks once all have ended, calling `look` after each poll. */
+/** Gives the listed tasks once all have ended, calling `look` after each poll. */
 async function waitFor(
-  name: string,
+  list: () => Promise<Task[]>,
   signal: AbortSignal,
   look: (tasks?: Task[]) => Promise<void>,
 ): Promise<Task[]> {
   let failures = 0;
   for (let pause = POLL_MS.first; ; pause = Math.min(POLL_MS.last, pause * POLL_MS.growth)) {
     await sleep(pause, undefined, { signal });
-    const tasks = await tasksNamed(name).catch((error) => {
+    const tasks = await list().catch((error) => {
       if (++failures === FAILED_POLLS) throw error;
       return undefined;
     });
@@ -82,36 +91,63 @@ export async function slurmExecutor(
   const modules = await fingerprintModules(study.given);
   // The same for every run on this folder, so that a new run finds the tasks of one that was killed.
   const name = `rachlab-${digestOf(store.identity, await realpath(store.folder)).slice(0, 12)}`;
+  let clusters = namedClusters();
+  const list = (): Promise<Task[]> => tasksNamed(name, clusters);
 
+  /** Halves the array for as long as the cluster refuses its size. */
   async function submitArray(jobs: Job[]): Promise<{ batch: string; size: number; array: string }> {
     const ms = jobs.reduce((sum, job) => sum + job.ms, 0);
     const wanted = mostTasks ?? Math.min(DEFAULT_TASKS, Math.ceil(ms / TASK_MS));
-    const size = Math.max(1, Math.min(wanted, jobs.length, await arrayLimit()));
+    const largest = Math.max(1, Math.min(wanted, jobs.length, await arrayLimit(namedClusters())));
     const batch = join(store.folder, `batch-${randomUUID().slice(0, 8)}`);
-    await writeBatch(batch, { identity: store.identity, scenario: study.given, modules, jobs, tasks: size });
     const chosen = (["partition", "time", "account"] as const).filter((key) => options[key] !== undefined);
-    const array = await submit([
-      "--output=/dev/null",
-      ...chosen.map((key) => `--${key}=${options[key]}`),
-      ...(options.sbatch ?? []),
-      `--job-name=${name}`,
-      `--array=0-${size - 1}`,
-      `${batch}.sh`,
-      process.execPath,
-      builtScript("task"),
-      batch,
-    ]);
-    options.onNote?.(`Submitted Slurm job ${array}: ${jobs.length} pieces of work in an array of ${size}.`);
-    return { batch, size, array };
+    for (let size = largest; ; size = Math.ceil(size / 2)) {
+      await writeBatch(batch, {
+        identity: store.identity,
+        scenario: study.given,
+        modules,
+        jobs,
+        tasks: size,
+      });
+      const submitted = await submit([
+        "--output=/dev/null",
+        ...chosen.map((key) => `--${key}=${options[key]}`),
+        ...(options.sbatch ?? []),
+        `--job-name=${name}`,
+        `--array=0-${size - 1}`,
+        `${batch}.sh`,
+        process.execPath,
+        builtScript("task"),
+        batch,
+      ]).catch((error: Error) => {
+        if (!isTooLarge(error)) throw error;
+        if (size > 1) return undefined;
+        throw new Error(
+          `Slurm would not take even one task. If you are at your limit of submitted jobs, run the same command once some have ended. ${error.message}`,
+        );
+      });
+      if (!submitted) continue;
+      const { array, cluster } = submitted;
+      clusters = cluster ?? clusters;
+      const where = cluster ? ` on ${cluster}` : "";
+      const why = size < largest ? `, as the cluster refused ${largest}` : "";
+      options.onNote?.(
+        `Submitted Slurm job ${array}${where}: ${jobs.length} pieces of work in an array of ${size}${why}.`,
+      );
+      return { batch, size, array };
+    }
   }
 
   const noted = new Set<string>();
   function noteObstacles(tasks: Task[]): void {
     for (const { array, obstacle } of tasks) {
-      const note = `Slurm job ${array} cannot start as things stand: ${obstacle}. Still waiting; Ctrl-C cancels it.`;
-      if (!obstacle || noted.has(note)) continue;
-      noted.add(note);
-      options.onNote?.(note);
+      // The rest of a reason, such as a list of nodes, changes as it waits.
+      const kind = `${array} ${obstacle?.split(/\W/)[0]}`;
+      if (!obstacle || noted.has(kind)) continue;
+      noted.add(kind);
+      options.onNote?.(
+        `Slurm job ${array} cannot start as things stand: ${obstacle}. Still waiting; Ctrl-C cancels it.`,
+      );
     }
   }
 
@@ -131,19 +167,20 @@ export async function slurmExecutor(
       };
 
       try {
-        const earlier = (await tasksNamed(name)).find(({ ended }) => !ended);
+        clusters = namedClusters();
+        const earlier = (await list()).find(({ ended }) => !ended);
         if (earlier)
           options.onNote?.(`Waiting for Slurm job ${earlier.array}, which an earlier run submitted.`);
-        await (earlier ? waitFor(name, signal, look) : look());
+        await (earlier ? waitFor(list, signal, look) : look());
         if (missing.size === 0) return;
         // Dealt out in this order, the tasks get even shares.
         const costliestFirst = [...missing.values()].toSorted((a, b) => b.ms - a.ms);
         const { batch, size, array } = await submitArray(costliestFirst);
-        const tasks = await waitFor(name, signal, look);
+        const tasks = await waitFor(list, signal, look);
         if (missing.size > 0) throw await shortfall(batch, size, array, tasks);
       } catch (error) {
         // The run that took over is waiting for these very tasks.
-        if (signal.aborted && !(signal.reason instanceof TakenOver)) await cancelNamed(name);
+        if (signal.aborted && !(signal.reason instanceof TakenOver)) await cancelNamed(name, clusters);
         throw error;
       }
     },

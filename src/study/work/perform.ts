@@ -1,6 +1,7 @@
 import { type Surroundings, createContext } from "../../model/context.ts";
 import type { Study } from "../study.ts";
 import type { Job } from "./jobs.ts";
+import { blockContext, checkRepeatable } from "./modules.ts";
 import { type Tally, TallyTree, tallyOf } from "./tally.ts";
 
 /** Does one job on this thread. Workers and cluster tasks come here too. */
@@ -22,7 +23,11 @@ export async function performJob(study: Study, job: Job, surroundings: Surroundi
       const tick = (share: number): Promise<void> =>
         context.tick((tallies.length + (done + share * block.count) / part.count) / job.parts.length);
       await tick(0);
-      blocks.add(tallyOf(await model.simulate(scenario, block, part.prepared, { ...context, tick })));
+      const own = blockContext({ ...context, tick }, scenario, block.first);
+      const outcomes = await model.simulate(scenario, block, part.prepared, own);
+      const played = { point: part.point, ...block, outcomes };
+      await checkRepeatable(study, played, { ...context, tick: () => tick(1) }, surroundings.loadModule);
+      blocks.add(tallyOf(outcomes));
     }
     tallies.push(blocks.take());
   }

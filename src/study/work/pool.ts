@@ -3,7 +3,7 @@ import type { Pool } from "workerpool";
 import type { Study } from "../study.ts";
 import { errorOf } from "./failure.ts";
 import type { Executor, Watch } from "./scheduler.ts";
-import type { News, Reply, Request } from "./serve.ts";
+import type { Answer, News, Reply, Request } from "./serve.ts";
 
 const studies = new WeakMap<Study, { id: number; jobsSent: number }>();
 let lastStudyId = 0;
@@ -16,10 +16,16 @@ function explainLoss({ cause, message }: Error): Error {
   return new Error(`a worker crashed: ${cause instanceof Error ? cause.message : message}`, { cause });
 }
 
-async function ask(pool: Pool, request: Request, { signal, onShare, observe }: Watch): Promise<Reply> {
+/** Calls a method of one of the pool's workers. */
+export async function ask<R = Answer>(
+  pool: Pool,
+  method: string,
+  request: object,
+  { signal, onShare, observe }: Watch,
+): Promise<R> {
   signal.throwIfAborted();
   const on = (news: News): void => (typeof news === "number" ? onShare(news) : observe?.(news));
-  const task = pool.exec("perform", [request], { on });
+  const task = pool.exec(method, [request], { on });
   // A worker that does not stop within the pool's `workerTerminateTimeout` is ended and replaced.
   const cancel = (): void => void task.cancel();
   signal.addEventListener("abort", cancel);
@@ -45,9 +51,11 @@ export function poolExecutor(pool: Pool, workers = Infinity): Executor {
     async execute(study, job, watch) {
       const known = studies.get(study) ?? { id: ++lastStudyId, jobsSent: 0 };
       studies.set(study, known);
-      const request = { studyId: known.id, job, observed: watch.observe !== undefined };
-      let reply = known.jobsSent++ < width ? "unknown study" : await ask(pool, request, watch);
-      while (typeof reply === "string") reply = await ask(pool, { ...request, scenario: study.given }, watch);
+      const request: Request = { studyId: known.id, job, observed: watch.observe !== undefined };
+      let reply =
+        known.jobsSent++ < width ? "unknown study" : await ask<Reply>(pool, "perform", request, watch);
+      while (typeof reply === "string")
+        reply = await ask<Reply>(pool, "perform", { ...request, scenario: study.given }, watch);
       if ("failure" in reply) throw errorOf(reply.failure);
       return reply.result;
     },

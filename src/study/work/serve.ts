@@ -15,13 +15,14 @@ export interface Request {
   observed: boolean;
 }
 
-export type Reply = { result: unknown } | { failure: Failure } | "unknown study";
+export type Answer = { result: unknown } | { failure: Failure };
+export type Reply = Answer | "unknown study";
 
 /** What a worker says during a job: the share done, or a step of training. */
 export type News = number | Observed;
 
-/** Makes this thread a worker. Without `loadModule`, modules are refused. */
-export function serveJobs(loadModule?: Surroundings["loadModule"]): void {
+/** Makes this thread a worker. Without `loadModule`, modules are refused. It offers any other `methods` too. */
+export function serveJobs(loadModule?: Surroundings["loadModule"], methods = {}): void {
   const tell: (news: News) => void = workerpool.workerEmit;
   let latest: { id: number; study: Study } | undefined;
   let running: { stop: AbortController; reply: Promise<Reply> } | undefined;
@@ -56,5 +57,5 @@ export function serveJobs(loadModule?: Surroundings["loadModule"]): void {
     running = { stop, reply: answer(request, stop.signal) };
     return running.reply;
   }
-  workerpool.worker({ perform });
+  workerpool.worker({ ...methods, perform });
 }
