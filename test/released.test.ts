@@ -7,11 +7,12 @@ import { gunzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { VERSION } from "../src/base/version.ts";
+import { digestOf } from "../src/node/folder/digest.ts";
 import { runStudy } from "../src/node/index.ts";
 import { run } from "../src/study/run.ts";
 import { parseLink } from "../src/web/link.ts";
 import { filesIn, folderWith } from "./node/support.ts";
-import { assertClose } from "./support/assert.ts";
+import { assertClose, assertRefused } from "./support/assert.ts";
 
 const FIXTURES = resolve("test/fixtures/0.1.0");
 const textOf = (path) => readFileSync(resolve(FIXTURES, path), "utf8");
@@ -124,5 +125,15 @@ for (const [model, figure] of [
     assert.equal(filesIn(join(cwd, folder)), filesIn(join(FIXTURES, folder)));
   });
 }
+
+test("a finished study of an arrivals file is known by the times in that file", async () => {
+  const text = textOf("arrivals-result.json");
+  const { scenario, rows } = JSON.parse(text);
+  const record = { format: 1, version: "0.1.0", identity: "", result: digestOf(text) };
+  const out = folderWith({ "result.json": text, "rachlab-study.json": record });
+  const withTimes = (times) => ({ ...scenario, traffic: { file: ["time_s", ...times].join("\n") } });
+  assert.equal((await runStudy(withTimes(scenario.traffic.file), { out })).rows, rows);
+  await assertRefused(() => runStudy(withTimes([0, 0.01, 0.5, 2, 3]), { out }), /holds a different study/);
+});
 
 test.run();

@@ -105,7 +105,7 @@ for (const [kind, code, rest, others] of [
     { "count.cjs": "let n = 0; exports.next = () => n++;" },
   ],
 ]) {
-  test(`state that ${kind} is refused`, () =>
+  test(`state that ${String(kind)} is refused`, () =>
     assertRefused(() => runStudy(withModule(moduleOf(code, others), rest), { workers: 1 }), STATEFUL));
 }
 

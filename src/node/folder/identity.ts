@@ -1,7 +1,7 @@
 // Whether two scenarios are the same study.
 import { InputError } from "../../base/errors.ts";
 import { VERSION } from "../../base/version.ts";
-import type { Tree } from "../../model/tree.ts";
+import { type Tree, isTree } from "../../model/tree.ts";
 import { mapFileKeys } from "../../study/scenario/files.ts";
 import { Study } from "../../study/study.ts";
 import { type Fingerprints, fingerprintModules, holdsFunction } from "../modules.ts";
@@ -24,11 +24,19 @@ export async function identityOf(scenario: Tree): Promise<string> {
   return digestWith(scenario, await fingerprintModules(scenario), VERSION);
 }
 
+/** For `JSON.stringify`. Of an arrivals file, 0.1.0 stored the times alone. */
+function asIn010(name: string, value: unknown): unknown {
+  return name === "file" && isTree(value) && !value.counts ? value.timesS : value;
+}
+
 /** A scenario as JSON without the paths of its modules, and those paths in order. */
-async function splitModules(scenario: Tree): Promise<{ json: string; paths: string[] }> {
+async function splitModules(
+  scenario: Tree,
+  { version }: StudyRecord,
+): Promise<{ json: string; paths: string[] }> {
   const paths: string[] = [];
   const rest = await mapFileKeys(scenario, (text, key) => (key.module ? `module ${paths.push(text)}` : text));
-  return { json: JSON.stringify(rest), paths };
+  return { json: JSON.stringify(rest, version === "0.1.0" ? asIn010 : undefined), paths };
 }
 
 /**
@@ -36,10 +44,10 @@ async function splitModules(scenario: Tree): Promise<{ json: string; paths: stri
  * Keys that were added since count at their defaults.
  */
 export async function isSameStudy(scenario: Tree, stored: Tree, record: StudyRecord): Promise<boolean> {
-  const now = await splitModules(scenario);
+  const now = await splitModules(scenario, record);
   let then: typeof now;
   try {
-    then = await splitModules(new Study(stored).survey().scenario);
+    then = await splitModules(new Study(stored).survey().scenario, record);
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
