@@ -77,35 +77,30 @@ const B = "[0, 90, 180]";
 const SWEPT = { sweep: { "cell.beams": [3, 4, 6] } };
 const equalBeams = "Array.from({ length: beams }, (_, i) => (360 * i) / beams)";
 
-for (const [kind, code, rest, others] of [
-  ["ends after the first call", `let n = 0; export default () => (n++ < 1 ? ${A} : ${B});`],
-  [
-    "goes round in two episodes",
+for (const [kind, [code, rest, others]] of Object.entries({
+  "ends after the first call": [`let n = 0; export default () => (n++ < 1 ? ${A} : ${B});`],
+  "goes round in two episodes": [
     `let n = 0; export default (_, { slot }) => ((n += !slot) % 2 ? ${A} : ${B});`,
     { replications: 100 },
   ],
-  [
-    "shows only late",
+  "shows only late": [
     `let n = 0; export default (_, { slot }) => ((n += !slot) < 3000 ? ${A} : ${B});`,
     { replications: 6000 },
   ],
-  [
-    "comes from the first point",
+  "comes from the first point": [
     `let kept; export default (_, { beams }) => (kept ??= ${equalBeams});`,
     SWEPT,
   ],
-  [
-    "is drawn as the module loads",
+  "is drawn as the module loads": [
     "const edges = [0, 10 + 300 * Math.random()]; export default () => edges;",
   ],
-  [
-    "lies in an imported file",
+  "lies in an imported file": [
     `import { next } from "./count.cjs"; export default () => (next() < 9 ? ${A} : ${B});`,
     {},
     { "count.cjs": "let n = 0; exports.next = () => n++;" },
   ],
-]) {
-  test(`state that ${String(kind)} is refused`, () =>
+})) {
+  test(`state that ${kind} is refused`, () =>
     assertRefused(() => runStudy(withModule(moduleOf(code, others), rest), { workers: 1 }), STATEFUL));
 }
 
