@@ -69,7 +69,7 @@ test("a controller's stream starts afresh in each episode, and it may change the
     return equalEdges(1 + random.integer(20));
   };
   await rowsOf({ a: custom(wild), b: custom(wild) }, { replications: 3 });
-  assert.equal(firsts.slice(3), firsts.slice(0, 3));
+  assert.equal(firsts.slice(3, 6), firsts.slice(0, 3));
   assert.is(new Set(firsts).size, 3);
 });
 
