@@ -4,6 +4,7 @@ import { LIMITS } from "../base/limits.ts";
 import { SAVE_AS_UTF8, UNREADABLE, cutText, tooLarge } from "../tables/decode.ts";
 import { readNumber } from "../tables/numbers.ts";
 import { type Table, type TableRow, streamTable } from "../tables/read.ts";
+import { columnKey } from "../tables/table.ts";
 import { doubtFromName, doubtsFromValues, matchColumns } from "./columns.ts";
 import { checkMeasured, checkShape } from "./limits.ts";
 import { findMarker } from "./markers.ts";
@@ -53,6 +54,10 @@ function checkReadable(text: string, table: Table): void {
   const place = text.indexOf(UNREADABLE);
   if (place >= 0) table.fail({ line: text.slice(0, place).split(/\r\n?|\n/).length }, SAVE_AS_UTF8);
 }
+
+/** The matrix has its columns in the order of these, gw2 before gw10, so that their order in the file changes nothing. */
+const sortingName = (name: string): string =>
+  columnKey(name).replace(/\d+/g, (digits) => digits.padStart(20, "0"));
 
 function checkMarkers(
   name: string,
@@ -121,19 +126,25 @@ export async function readPowerTable(text: string, reading: TableReading): Promi
   );
   scan.add(firstRows);
   for await (const { rows } of batches) scan.add(rows);
-  const chosen = doubtsFromValues(scan.profiles).flatMap((doubt, j) =>
-    passes(scan.columns[j], doubt) ? [j] : [],
-  );
+  const nameAt = (j: number): string => sortingName(table.header[scan.columns[j]]);
+  // A separator at the end of each line makes a column with neither a name nor cells.
+  const isBlank = (j: number): boolean =>
+    !nameAt(j) && scan.profiles[j].numbers + scan.profiles[j].texts === 0;
+  const chosen = doubtsFromValues(scan.profiles)
+    .flatMap((doubt, j) => (!isBlank(j) && passes(scan.columns[j], doubt) ? [j] : []))
+    .sort((a, b) => Number(nameAt(a) > nameAt(b)) - Number(nameAt(a) < nameAt(b)));
   if (chosen.length === 0) {
     const reasons = Object.entries(doubts).map(([doubt, names]) => ` (${quote(names.join(", "))}: ${doubt})`);
+    const example =
+      firstRows.length > 0 ? `; the first row is ${quote(firstRows[0].cells.join(table.delimiter))}` : "";
     throw new InputError(
-      `${name}: no column of received power is left${reasons.join("")}; choose some with --columns`,
+      `${name}: no column of received power is left${reasons.join("")}${example}; choose some with --columns`,
     );
   }
 
   const matrix = scan.matrix(chosen);
   checkMarkers(name, matrix, scan.lines, real);
-  const unlabelled = chosen.length === table.header.length;
+  const unlabelled = chosen.length + scan.columns.filter((_, j) => isBlank(j)).length === table.header.length;
   const rows = unlabelled ? withEmptyRows(text, table, matrix, scan.lines) : { matrix, lines: scan.lines };
   const columns = chosen.map((j) => scan.columns[j]);
   const [first] = firstRows;

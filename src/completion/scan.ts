@@ -1,6 +1,6 @@
 import { readNumber } from "../tables/numbers.ts";
 import type { Table, TableRow } from "../tables/read.ts";
-import { isGap } from "../tables/table.ts";
+import { isGap, isTotal } from "../tables/table.ts";
 import { Profile } from "./columns.ts";
 import { MOST_DB, checkShape } from "./limits.ts";
 import type { PowerMatrix } from "./matrix.ts";
@@ -34,6 +34,7 @@ export class Scan {
     checkShape(this.lines.length + rows.length, columns.length, table.name);
     const block = new Float64Array(rows.length * columns.length).fill(NaN);
     rows.forEach((row, i) => {
+      if (isTotal(row.cells[0])) table.fail(row, "is a total, not a measurement; remove it");
       this.lines.push(row.line);
       for (let j = 0; j < columns.length; j++) {
         if (row.cells[columns[j]] === "") continue;

@@ -98,12 +98,14 @@ export async function completeTableInPieces(
 ): Promise<{ summary: TableSummary; pieces: AsyncIterable<string> }> {
   const read = await readPowerTable(text, options);
   const { values, emptyColumns, emptyRows, ...counts } = await completeMatrix(read.matrix, options);
-  const columns = read.columns.map((column) => read.table.header[column].trim());
+  const namesOf = (places: number[]): string[] =>
+    places.toSorted((a, b) => a - b).map((column) => read.table.header[column].trim());
+  const columns = namesOf(read.columns);
   const facts = {
-    rows: read.matrix.rows,
+    rows: read.matrix.rows - Number(read.ruledOff),
     columns,
     otherColumns: read.table.header.filter((_, j) => !read.columns.includes(j)),
-    emptyColumns: emptyColumns.map((j) => columns[j]),
+    emptyColumns: namesOf(emptyColumns.map((j) => read.columns[j])),
     emptyLines: emptyRows.slice(Number(read.ruledOff)).map((row) => read.lines[row]),
     ...counts,
     filledCells: counts.filledCells - (read.ruledOff ? columns.length - emptyColumns.length : 0),

@@ -1,6 +1,7 @@
 import { InputError, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { type Table, type TableRow, readTable } from "../tables/read.ts";
+import { isTotal } from "../tables/table.ts";
 import { atan2, cos, sin } from "../wasm/math.ts";
 
 /** A radio site, in metres east and north of any origin. */
@@ -25,7 +26,7 @@ const NAMES = {
 const EQUATOR_RADIUS_M = 6378137;
 const ECCENTRICITY_SQ = 6.69437999014e-3;
 /** This far from the centre, a flat map shortens distances by 0.3%. */
-const FLAT_RADIUS_M = 500_000;
+export const FLAT_RADIUS_M = 500_000;
 const RADIANS = Math.PI / 180;
 
 type Vector = [number, number, number];
@@ -96,12 +97,13 @@ export function readSites(text: string, name = "sites"): Site[] {
   if (rows.length === 0 || rows.length > LIMITS.sites) {
     throw new InputError(`${name}: has ${rows.length} sites, but must have from 1 to ${LIMITS.sites}`);
   }
+  const total = rows.find((row) => isTotal(row.cells[ids]));
+  if (total) table.reject(total, ids, "a row of totals is not a site; remove it");
   const lineOf = new Map<string, number>();
   return positions(table, rows).map(([xM, yM], i) => {
     const row = rows[i];
     const id = table.text(row, ids);
     if (id === "") table.reject(row, ids, "every site needs a name");
-    if (/^(grand )?total$/i.test(id)) table.reject(row, ids, "a row of totals is not a site; remove it");
     if (lineOf.has(id))
       table.fail(row, `site ${quote(id)} is also on line ${lineOf.get(id)}; give each site one row`);
     lineOf.set(id, row.line);

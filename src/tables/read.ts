@@ -1,5 +1,5 @@
 // The one reader of CSV. It takes any common separator and line ending, a title above the header,
-// empty rows, and a header repeated where files were joined.
+// empty rows, the code fence of a table copied from a page, and a header repeated where files were joined.
 import Papa from "papaparse";
 import { InputError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
@@ -76,6 +76,7 @@ class RowReader {
       if (quoted) for (const cell of cells) if (cell.includes("\n")) this.line += cell.split("\n").length - 1;
       if (this.rowsToSkip-- > 0 || !cells.some(isFilled)) continue;
       if (cells[0] === header[0] && header.every((name, i) => cells[i] === name)) continue;
+      if (cells.length === 1 && cells[0].startsWith("```")) continue;
       if (cells.length !== header.length) {
         if (cells.slice(header.length).some(isFilled)) {
           table.fail(

@@ -20,6 +20,11 @@ export function isGap(cell: string): boolean {
   return GAP_WORDS.has(cell.trim().toLowerCase());
 }
 
+/** Whether a cell labels a row of totals, which a spreadsheet may have left below the data. */
+export function isTotal(cell: string): boolean {
+  return /^\s*((grand |sub)?totals?|sum):?\s*$/i.test(cell);
+}
+
 /** The header of a table, and the way to read its cells. Every error names the file, line and column. */
 export class Table {
   constructor(

@@ -103,6 +103,20 @@ test("a row of units is copied, and a row with nothing measured gets the column 
   assert.match(notes.join(" "), /column means, and have their error: line 5\. .*row of units: line 2\./);
 });
 
+test("the order of the columns and a separator at the end of each line change nothing, and a total is refused", async () => {
+  const mirrored = (text) =>
+    `${cellsOf(text)
+      .map((cells) => cells.toReversed().join())
+      .join("\n")}\n`;
+  const { text, columns } = await completeTable(csv());
+  assert.is((await completeTable(mirrored(csv()))).text, mirrored(text));
+  assert.equal((await completeTable(csv().replaceAll("\n", ",\n"))).columns, columns);
+  await assertRefused(
+    () => completeTable("at,a,b\nx,-60,-70\ny,-62,\nTotal,-122,-70\n"),
+    /line 4: is a total/,
+  );
+});
+
 test("the separator and decimal mark are kept, and a table needs a header", async () => {
   const european = (text) => text.replaceAll(",", ";").replaceAll(".", ",");
   assert.is((await completeTable(european(csv()))).text, european((await completeTable(csv())).text));

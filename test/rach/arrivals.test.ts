@@ -118,6 +118,7 @@ test("a time that cannot be right is refused with its line and its cause", async
     ["time\n1738310000000\n1738320000000\n", /last digits are lost/],
     ["meter,time_s\na,1\nb,2\nTotal,3\n", /line 4: is a total/],
     ["time_s,devices\n0,1.5\n1,2\n", /line 2: devices .* whole number/],
+    ["time_s;devices\n0;5.000\n1;12.000\n", /line 2: .*thousands separator/],
     ["time_s\n", /has 0 activation times/],
     ["a,2025-03-01 08:00:01\nb,2025-03-01 08:00:02\n", /no header row/],
   ]) {

@@ -19,6 +19,7 @@ const forms = {
   "a title and empty rows": "Survey of sites, 2026\n\n,\nsite,x_m\n\na,1.5\n,\nb,-1234.25\n\n",
   "a padded title": "Survey;;\nsite;x_m;note\na;1,5;\nb;-1.234,25;\n",
   "thousands separators": 'site,x_m\na, 1.5 \nb,"-1,234.25"\n',
+  "a code fence": "```csv\nsite,x_m\na,1.5\nb,-1234.25\n```\n",
   "joined files": "site,x_m\na,1.5\nsite,x_m\nb,-1234.25,\n",
 };
 for (const [form, text] of Object.entries(forms)) {

@@ -5,6 +5,7 @@ import { LIMITS } from "../../base/limits.ts";
 import type { Place } from "../../model/keys.ts";
 import { parseKeys } from "../../model/parse.ts";
 import { readTable } from "../../tables/read.ts";
+import { isTotal } from "../../tables/table.ts";
 import { splitStamp } from "./calendar.ts";
 import { TIME_NAMES, countColumn, listColumns, timeColumns, unitOf } from "./columns.ts";
 import { type Answers, type ArrivalLog, READING_KEYS, answersSchema } from "./keys.ts";
@@ -12,8 +13,6 @@ import { readNumbers } from "./numbers.ts";
 import { LONE_COLUMN, type Sheet, type TimeColumn, type Times, agree, lowest } from "./sheet.ts";
 import { acrossMidnight, readDates, readStamps } from "./stamps.ts";
 import { intervalS, isRegular, tickS } from "./tick.ts";
-
-const TOTAL = /^\s*((grand |sub)?totals?|sum):?\s*$/i;
 
 function answersAt({ path, siblings }: Place): Answers {
   const keyPath = (name: string): string => path.replace(/[^.]*$/, name);
@@ -36,7 +35,7 @@ function openSheet(text: string, name: string, answers: Answers): Sheet {
     throw new InputError(
       `${name}: has ${rows.length} activation times, but must have from 1 to ${LIMITS.devices}`,
     );
-  const total = rows.find(({ cells }) => cells.some((cell) => TOTAL.test(cell)));
+  const total = rows.find(({ cells }) => cells.some(isTotal));
   if (total) table.fail(total, "is a total, not a device; remove it");
   return { table, rows, answers };
 }
@@ -108,7 +107,11 @@ export function readArrivals(text: string, name: string, place: Place): ArrivalL
   const counted = countColumn(sheet, column, isRegular(timesS));
   if (counted === undefined)
     return { ...source, tickS: answers.tickS ?? tickS(sheet, times, timesS), timesS };
-  const counts = rows.map((row) => table.whole(row, counted, 0, LIMITS.devices));
+  const counts = rows.map((row) =>
+    /^[1-9]\d{0,2}\.\d{3}$/.test(table.text(row, counted))
+      ? table.reject(row, counted, "seems to have a thousands separator; write the number without one")
+      : table.whole(row, counted, 0, LIMITS.devices),
+  );
   return {
     ...source,
     countColumn: table.header[counted].trim(),
