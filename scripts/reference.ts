@@ -1,12 +1,13 @@
-// Writes the scenario reference and the JSON Schema from the models' declared keys: `npm run reference`.
+// Writes the scenario reference, the JSON Schema and the table of limits from their declarations: `npm run reference`.
 // A test fails when the files in docs/ are out of date.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { format } from "prettier";
 import * as z from "zod";
 import type { Model } from "../src/model/model.ts";
 import { type Key, allowedBy, groupsOf, rootKey, wordsOf } from "../src/model/tree.ts";
 import { models } from "../src/study/models.ts";
+import { limitRows } from "./limits.ts";
 
 const table = (header: string[], body: string[][]): string =>
   [header, header.map(() => "-"), ...body]
@@ -99,7 +100,12 @@ export async function referenceFiles(): Promise<Record<string, string>> {
     title: "rachlab scenario",
     oneOf: Object.values(models).map(jsonSchema),
   };
+  const limits = readFileSync("docs/limits.md", "utf8").replace(
+    /(?<=<!-- generated: .* -->\n\n)(\|.*\n)+/,
+    () => `${table(["Area", "What", "At most"], limitRows)}\n`,
+  );
   return {
+    "docs/limits.md": await format(limits, { parser: "markdown" }),
     "docs/reference.md": await format(page.join("\n\n"), { parser: "markdown" }),
     "docs/scenario.schema.json": await format(JSON.stringify(schema), { parser: "json", printWidth: 110 }),
   };

@@ -70,7 +70,7 @@ for (const page of pages) {
   });
 }
 
-test("the reference and the JSON Schema are up to date; `npm run reference` rewrites them", async () => {
+test("the reference, the JSON Schema and the limits are up to date; `npm run reference` rewrites them", async () => {
   for (const [path, text] of Object.entries(await referenceFiles()))
     assert.ok(readFileSync(path, "utf8") === text, path);
 });

@@ -5,6 +5,8 @@ export const LIMITS = {
   sites: 100_000,
   /** The time over which devices activate: about three years. */
   periodS: 1e8,
+  /** Calls of a custom rule in one replication. It is called at every occasion, however empty. */
+  ruleCalls: 1e9,
   /** Slots in a beam episode. */
   episodeSlots: 1_000_000,
   /** Pilot slots in a C-RAN frame. */

@@ -8,7 +8,7 @@ import { MAX_BEAMS } from "../radio/layout.ts";
 import type { RadioSettings } from "../radio/radio.ts";
 
 /** Devices times `maxSlots`: the attempts in an episode that serves nobody. */
-const MAX_ATTEMPTS = 1e11;
+export const MAX_ATTEMPTS = 1e11;
 
 const sectorIndex = z
   .number()

@@ -25,7 +25,7 @@ interface Flags extends Numbers {
   json?: boolean;
 }
 
-const MEMORY_BYTES = 2 ** 30;
+export const MEMORY_BYTES = 2 ** 30;
 
 const open = (path: string): TextSource => ({ name: path, text: streamText(path) });
 

@@ -1,6 +1,6 @@
 import { InputError, quote } from "../base/errors.ts";
 
-const MOST = { rows: 1_000_000, columns: 10_000, cells: 60_000_000, measured: 20_000_000 };
+export const MOST = { rows: 1_000_000, columns: 10_000, cells: 60_000_000, measured: 20_000_000 };
 /** No power or gain in dB is this far from zero. */
 export const MOST_DB = 1000;
 

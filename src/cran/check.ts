@@ -7,7 +7,7 @@ import { pilotSlots } from "./derived.ts";
 import type { CranScenario } from "./scenario.ts";
 import { sizeOf } from "./size.ts";
 
-const MOST = {
+export const MOST = {
   cells: 50_000_000,
   /** Of scatterers, and of blockers. */
   obstacles: 5_000_000,

@@ -13,7 +13,7 @@ import type { CranScenario } from "./scenario.ts";
 import type { Counts } from "./traffic.ts";
 
 /** The most scores kept for the ROC curves of one replication, over its frames and schemes. */
-const SCORES_LIMIT = 200_000_000;
+export const SCORES_LIMIT = 200_000_000;
 
 function withEngines<T>(count: number, work: (engines: Engine[]) => Promise<T>): Promise<T> {
   if (count === 0) return work([]);

@@ -34,7 +34,7 @@ export interface Stage {
 type Active = Devices & { waited: Int32Array };
 
 /** A queue of this many frames' arrivals has run away, and the cost of each further frame would keep growing. */
-const QUEUE_LIMIT_FRAMES = 200;
+export const QUEUE_LIMIT_FRAMES = 200;
 
 function joined<T extends Float64Array | Int32Array>(first: T, second: T): T {
   const both = new (first.constructor as new (length: number) => T)(first.length + second.length);

@@ -59,3 +59,7 @@ export function outputArray<T extends NumberArray>(
   checkArray("out", out, type, length);
   return out;
 }
+
+/** The most entries in one matrix, and the highest rank. */
+export const MOST_ENTRIES = 2 ** 26;
+export const MOST_RANK = 4096;

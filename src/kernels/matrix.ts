@@ -1,10 +1,15 @@
 import { call, finite, output, sharedEngine } from "../wasm/call.ts";
-import { checkArray, checkFinite, checkFlag, checkWhole, keysCheck, outputArray } from "./arguments.ts";
+import {
+  MOST_ENTRIES,
+  MOST_RANK,
+  checkArray,
+  checkFinite,
+  checkFlag,
+  checkWhole,
+  keysCheck,
+  outputArray,
+} from "./arguments.ts";
 import { Factorisation } from "./factorisation.ts";
-
-/** The most entries in one matrix, and the highest rank. */
-const MOST_ENTRIES = 2 ** 26;
-const MOST_RANK = 4096;
 
 function checkEntries(name: string, count: number): number {
   checkWhole(name, count, 0, MOST_ENTRIES);

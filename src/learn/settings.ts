@@ -6,7 +6,7 @@ import { MAX_WEIGHTS, countWeights, denseSpecs } from "./network.ts";
 import type { BuildNetwork } from "./tfjs/models.ts";
 
 /** The most numbers in the replay memory's states, and in the layers' outputs for one batch. */
-const MAX_VALUES = 50_000_000;
+export const MAX_VALUES = 50_000_000;
 
 const hidden = z.array(z.number().int().min(1).max(65_536)).max(32).default([64, 64]);
 const network = z.discriminatedUnion("type", [

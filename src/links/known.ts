@@ -3,7 +3,7 @@ import { sharedEngine } from "../wasm/call.ts";
 import { type Frame, type Network, type Reports, slotWords } from "./frame.ts";
 
 /** The most unknown links in one frame. */
-const UNKNOWN_LINKS_LIMIT = 30_000_000;
+export const UNKNOWN_LINKS_LIMIT = 30_000_000;
 
 /**
  * Sorts a frame's links into measured, known weak and unknown. A link is weak if its sector reported silence or

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import { flag, group, key, real, replicationsKey, schemesKey, seedKey, whole } from "../model/keys.ts";
 import {
   MAX_PREAMBLES,
@@ -12,9 +13,6 @@ import {
 import { MAX_BEAMS, edgesType } from "../radio/layout.ts";
 import { barringKey } from "./barring.ts";
 import { checkTraffic, periodS, trafficKey } from "./traffic.ts";
-
-/** A custom rule is called at every occasion, however empty. */
-const MAX_RULE_CALLS = 1e9;
 
 const procedure = group(
   {
@@ -100,8 +98,8 @@ export function checkScenario({ traffic, rach, cell, schemes }: RachScenario): v
   checkLink(cell);
   const occasions = Math.ceil((1000 * periodS(traffic)) / rach.occasionMs);
   for (const [label, { barring }] of Object.entries(schemes)) {
-    if (barring.type !== "custom" || occasions <= MAX_RULE_CALLS) continue;
-    const message = `would be called at ${occasions} occasions in each replication, but at most ${MAX_RULE_CALLS} are allowed`;
+    if (barring.type !== "custom" || occasions <= LIMITS.ruleCalls) continue;
+    const message = `would be called at ${occasions} occasions in each replication, but at most ${LIMITS.ruleCalls} are allowed`;
     throw new InputError(message, `schemes.${label}.barring.module`);
   }
 }

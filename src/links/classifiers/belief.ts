@@ -7,11 +7,11 @@ import { type Classifier, type Frame, type Network, slotWords } from "../frame.t
 import type { Method } from "./method.ts";
 
 /** The most sectors times `memory`: 100,000 sectors at the default. */
-const LISTED_LIMIT = 25_600_000;
+export const LISTED_LIMIT = 25_600_000;
 /** The most pairs of a possible sender and a cell in one frame. */
-const EDGE_LIMIT = 15_000_000;
+export const EDGE_LIMIT = 15_000_000;
 /** The most measured and unknown links in one frame. Within the three limits, all fits in the module's memory. */
-const LINK_LIMIT = 10_000_000;
+export const LINK_LIMIT = 10_000_000;
 
 const options = z.strictObject({
   type: key(

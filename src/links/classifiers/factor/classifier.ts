@@ -40,10 +40,10 @@ export function factorKeys(
   };
 }
 
-const MOST_WINDOW_DEVICES = 5_000_000;
+export const MOST_WINDOW_DEVICES = 5_000_000;
 /** In one tile. With these the module's memory holds it. */
-const MOST_FACTORS = 50_000_000;
-const MOST_TILE_LINKS = 20_000_000;
+export const MOST_FACTORS = 50_000_000;
+export const MOST_TILE_LINKS = 20_000_000;
 
 function checkSize(count: number, most: number, what: string, cure: string): void {
   if (count > most)

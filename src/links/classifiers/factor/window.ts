@@ -7,7 +7,7 @@ export type Memory = Record<string, Float32Array | Int32Array>;
 
 type Block = Pick<Frame, "measured" | "unknown">;
 
-const MOST_LINKS = 100_000_000;
+export const MOST_LINKS = 100_000_000;
 
 function join<T extends Int32Array | Float32Array>(type: new (length: number) => T, parts: T[]): T {
   const whole = new type(parts.reduce((sum, part) => sum + part.length, 0));
