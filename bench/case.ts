@@ -31,6 +31,8 @@ export interface FeatureCase {
   /** Builds the inputs, and returns a function that does some work and says how many units it did. */
   setUp(): Promise<() => number | Promise<number>>;
   rivals: Rival[];
+  /** The README quotes this feature's ratio. */
+  headline?: boolean;
 }
 
 export interface Rival {
@@ -40,5 +42,3 @@ export interface Rival {
   /** Seconds a unit. Throws `Unavailable` where the rival cannot run here. */
   seconds(): number | Promise<number>;
 }
-
-export class Unavailable extends Error {}

@@ -1,5 +1,6 @@
 // Times whole features against the programs that users would run instead.
-import { type FeatureCase, Unavailable } from "./case.ts";
+import { Unavailable } from "../test/reference/programs.ts";
+import type { FeatureCase } from "./case.ts";
 import type { Comparison } from "./suite.ts";
 import { timeAsync } from "./timing.ts";
 

@@ -1,12 +1,13 @@
-// `npm run bench -- [filter...]`: times what matches a filter, prints it, and writes JSON and a chart to build/bench.
+// `npm run bench`: times the benchmarks, prints each, and writes JSON and a chart to build/bench.
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { parseArgs } from "node:util";
+import { Command, InvalidArgumentError } from "commander";
 import { parseHTML } from "linkedom";
+import { quote, suggest } from "../src/base/errors.ts";
 import { figureFile } from "../src/report/draw.ts";
-import type { FeatureCase } from "./case.ts";
+import type { FeatureCase, KernelCase } from "./case.ts";
 import { endToEndCases } from "./cases/end-to-end.ts";
-import { type EndToEndResult, measureEndToEnd } from "./end-to-end.ts";
+import { type EndToEndCase, type EndToEndResult, measureEndToEnd } from "./end-to-end.ts";
 import { type FeatureResult, measureFeature } from "./features.ts";
 import {
   type Comparison,
@@ -18,13 +19,67 @@ import {
   speedFigure,
 } from "./suite.ts";
 
-const { values, positionals: filters } = parseArgs({
-  allowPositionals: true,
-  options: { seconds: { type: "string", default: "0.5" } },
-});
-const budgetS = Number(values.seconds);
+const HEADLINE = "headline";
+
+async function featureCases(): Promise<FeatureCase[]> {
+  const names = readdirSync(new URL("cases", import.meta.url)).filter((name) =>
+    name.endsWith("-features.ts"),
+  );
+  const files: { features: FeatureCase[] }[] = await Promise.all(
+    names.map((name) => import(`./cases/${name}`)),
+  );
+  return files.flatMap(({ features }) => features);
+}
+
+function positive(text: string): number {
+  if (Number(text) > 0 && Number(text) <= 3600) return Number(text);
+  throw new InvalidArgumentError("It must be a number above 0, up to 3600.");
+}
+
+const command = new Command("npm run bench --")
+  .description("Times rachlab beside its rivals, on one core. The whole suite takes about twelve minutes.")
+  .argument(
+    "[names...]",
+    `runs only what has one of these in its name; "${HEADLINE}" gives the README's ratios`,
+  )
+  .option("--list", "names the benchmarks, and runs none")
+  .option("--seconds <s>", "the time for each kernel; a feature gets four times as much", positive, 0.5)
+  .addHelpText(
+    "after",
+    `
+Environment:
+  CXX             the C++ compiler (default: c++)
+  RACHLAB_PYTHON  a Python with NumPy, and for some rivals PyTorch or scikit-learn (default: python3)
+  RACHLAB_POWDER  the POWDER table (default: a simulated one of its shape)
+A rival that cannot run is named as skipped.`,
+  )
+  .parse();
+const filters = command.args.map((filter) => filter.toLowerCase());
+const { list, seconds: budgetS } = command.opts<{ list?: true; seconds: number }>();
+
+const kernelName = ({ kernel, size, shape }: KernelCase): string => `kernel ${kernel} ${size} ${shape}`;
+const featureName = ({ name, headline }: FeatureCase): string =>
+  `${headline ? `${HEADLINE} ` : ""}feature ${name}`;
+const endToEndName = ({ name }: EndToEndCase): string => `end-to-end ${name}`;
 const wanted = (name: string): boolean =>
-  filters.length === 0 || filters.some((filter) => name.toLowerCase().includes(filter.toLowerCase()));
+  filters.length === 0 || filters.some((filter) => name.toLowerCase().includes(filter));
+
+const [allKernels, allFeatures] = await Promise.all([kernelCases(), featureCases()]);
+const names = [
+  ...allKernels.map(kernelName),
+  ...allFeatures.map(featureName),
+  ...endToEndCases.map(endToEndName),
+];
+const unknown = filters.find((filter) => !names.some((name) => name.toLowerCase().includes(filter)));
+if (unknown !== undefined) {
+  const words = [...new Set(names.flatMap((name) => name.match(/[a-z]{3,}/gi)!))];
+  const [guess] = suggest(unknown, words).split("Allowed:");
+  command.error(`error: no benchmark has ${quote(unknown)} in its name. ${guess}--list names them all.`);
+}
+if (list) {
+  console.log(names.filter(wanted).join("\n"));
+  process.exit();
+}
 
 function duration(seconds: number): string {
   const [scale, unit] = (
@@ -56,11 +111,9 @@ console.log(machine);
 
 rmSync("build/bench", { recursive: true, force: true });
 const kernels: KernelResult[] = [];
-for (const kernelCase of await kernelCases()) {
-  const name = `kernel ${kernelCase.kernel} ${kernelCase.size} ${kernelCase.shape}`;
-  if (!wanted(name)) continue;
+for (const kernelCase of allKernels.filter((each) => wanted(kernelName(each)))) {
   const result = await measureKernel(kernelCase, budgetS);
-  print(name, result.seconds, result.comparisons);
+  print(kernelName(kernelCase), result.seconds, result.comparisons);
   kernels.push(result);
 }
 const mean = geometricMean(kernels);
@@ -70,30 +123,23 @@ if (mean)
   );
 
 const features: FeatureResult[] = [];
-for (const file of readdirSync(new URL("cases", import.meta.url)).filter((name) =>
-  name.endsWith("-features.ts"),
-)) {
-  const module: { features: FeatureCase[] } = await import(`./cases/${file}`);
-  for (const feature of module.features.filter(({ name }) => wanted(`feature ${name}`))) {
-    const result = await measureFeature(feature, 4 * budgetS);
-    print(`feature ${result.name}, per ${result.unit}`, result.seconds, result.comparisons);
-    for (const reason of result.skipped) console.log(`  skipped ${reason}`);
-    features.push(result);
-  }
+for (const feature of allFeatures.filter((each) => wanted(featureName(each)))) {
+  const result = await measureFeature(feature, 4 * budgetS);
+  print(`${featureName(feature)}, per ${result.unit}`, result.seconds, result.comparisons);
+  for (const reason of result.skipped) console.log(`  skipped ${reason}`);
+  features.push(result);
 }
 
 const endToEnd: EndToEndResult[] = [];
-for (const job of endToEndCases.filter(({ name }) => wanted(`end-to-end ${name}`))) {
+for (const job of endToEndCases.filter((each) => wanted(endToEndName(each)))) {
   const result = measureEndToEnd(job);
   const ways = result.ways.map(
     ({ way, seconds, peakMb }) => `${way} ${duration(seconds)}, ${Math.round(peakMb)} MB`,
   );
-  console.log(`${`end-to-end ${job.name}`.padEnd(58)} ${ways.join("; ")}${result.verdict}`);
+  console.log(`${endToEndName(job).padEnd(58)} ${ways.join("; ")}${result.verdict}`);
   endToEnd.push(result);
 }
 
-if (kernels.length + features.length + endToEnd.length === 0)
-  throw new Error(`no benchmark matches ${filters.join(" or ")}`);
 mkdirSync("build/bench", { recursive: true });
 
 writeFileSync("build/bench/results.json", JSON.stringify({ machine, kernels, features, endToEnd }, null, 2));

@@ -108,7 +108,7 @@ async function engine(): Promise<void> {
     const [nodeS, chromiumS]: number[][] = [[], []];
     for (let round = 0; round < 5; round++) {
       await press(page, "Run");
-      chromiumS.push(Number(/in ([\d.]+) s/.exec((await settled(page)).message)![1]));
+      chromiumS.push(Number(/in ([\d.]+) s/.exec((await settled(page)).message!)![1]));
       await sleep(500);
       const start = performance.now();
       await run(scenario);

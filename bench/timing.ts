@@ -1,9 +1,7 @@
 // benchmark.js, set up to run in Node, a page or a worker alike.
 import library from "benchmark";
-import * as lodash from "./lodash.ts";
+import lodash from "lodash";
 
-// It passes `_` itself to `partial` as the placeholder, as the whole of lodash allows.
-Object.assign(lodash.partial, { placeholder: lodash });
 const Benchmark = library.runInContext({ _: lodash }) as typeof library;
 // Its browser mode compiles tests through a script tag, and looks itself up in the global scope.
 Benchmark.support.browser = false;

@@ -1,13 +1,9 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { spawnSync } from "node:child_process";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { arrayFactor, createRandom } from "../../src/kernels/index.ts";
 import { equalEdges } from "../../src/radio/layout.ts";
 import { run } from "../../src/study/run.ts";
-import { type FeatureCase, type Rival, Unavailable } from "../case.ts";
-import { peerFile, runJson, runPython } from "../outside.ts";
+import { beamNumpy, beamReference, beamTuned } from "../../test/reference/programs.ts";
+import type { FeatureCase, Rival } from "../case.ts";
+import { pythonSeconds } from "../outside.ts";
 
 interface Cell {
   devices: number;
@@ -25,39 +21,28 @@ function episodesOf({ devices, beams, sectors, episodes }: Cell, type = "static"
   return () => run({ ...scenario, schemes: { only: { type } } }).then(() => episodes);
 }
 
-let folder: string | undefined;
-
-function compiledReference(): string {
-  const source = peerFile("beam_reference.cpp");
-  if (!folder) {
-    const made = mkdtempSync(join(tmpdir(), "rachlab-"));
-    process.on("exit", () => rmSync(made, { recursive: true }));
-    const { status } = spawnSync("g++", ["-O3", "-march=native", "-o", join(made, "beam"), source]);
-    if (status !== 0) throw new Unavailable("g++ could not build beam_reference.cpp");
-    folder = made;
-  }
-  return join(folder, "beam");
-}
-
 function plainCpp({ devices, beams, sectors, episodes }: Cell, target?: number): Rival {
   const rates =
     sectors === 1
       ? [devices]
       : [(20 * devices) / 21, ...Array<number>(sectors - 1).fill(devices / 21 / (sectors - 1))];
   const count = Math.ceil(episodes / 4);
-  const options = [`episodes=${count}`, `rates=${rates.join()}`, `edges=${equalEdges(beams).join()}`];
+  const options = { episodes: count, rates: rates.join(), edges: equalEdges(beams).join() };
   return {
     name: "plain C++",
     target,
-    seconds: () => runJson<{ seconds: number }>(compiledReference(), options).seconds / count,
+    seconds: () => beamReference(options).seconds / count,
   };
 }
 
 const batchedNumpy: Rival = {
   name: "batched NumPy",
   target: 14,
-  seconds: () => runPython<{ seconds: number }>("numpy", [peerFile("beam_numpy.py"), "2000"]).seconds / 2000,
+  seconds: () => beamNumpy(2000).seconds / 2000,
 };
+
+/** It marks the limit of native code, so has no target. */
+const tunedCpp: Rival = { name: "tuned C++", seconds: () => beamTuned().secondsPerEpisode };
 
 const staticEpisodes: Rival = {
   name: "static beams",
@@ -79,14 +64,14 @@ const otherSizes: [string, Partial<Cell>][] = [
 ];
 
 const ANGLES = 100_000;
-const arrayFactorScript = fileURLToPath(new URL("../peers/array_factor.py", import.meta.url));
 
 export const features: FeatureCase[] = [
   {
     name: "beam episodes",
     unit: "episode",
     setUp: async () => episodesOf(PAPER),
-    rivals: [batchedNumpy, plainCpp(PAPER, 9)],
+    rivals: [batchedNumpy, plainCpp(PAPER, 9), tunedCpp],
+    headline: true,
   },
   {
     name: "beam episodes, adaptive",
@@ -118,7 +103,7 @@ export const features: FeatureCase[] = [
       {
         name: "NumPy float32",
         target: 2,
-        seconds: () => runPython<{ seconds: number }>("numpy", [arrayFactorScript, String(ANGLES)]).seconds,
+        seconds: () => pythonSeconds("numpy", "array_factor.py", ANGLES),
       },
     ],
   },

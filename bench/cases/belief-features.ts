@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import { simulateFrames } from "../../src/cran/frames.ts";
 import { scenarioSchema } from "../../src/cran/scenario.ts";
 import { createRandom } from "../../src/kernels/random.ts";
@@ -8,7 +7,7 @@ import type { Frame } from "../../src/links/frame.ts";
 import { classifyLinks, formatLinks } from "../../src/links/index.ts";
 import { Engine } from "../../src/wasm/engine.ts";
 import type { FeatureCase } from "../case.ts";
-import { peerFile, runPython } from "../outside.ts";
+import { pythonSeconds } from "../outside.ts";
 import { timeAsync } from "../timing.ts";
 
 const DEVICES_A_SITE = 5.06;
@@ -44,21 +43,7 @@ async function withFullMemory(sites: number, kept: number): Promise<() => Promis
   };
 }
 
-const NUMPY_BELIEF = `
-import sys, time
-sys.path.insert(0, sys.argv[1])
-from cran_numpy import *
-world, rng = make_world(0), np.random.default_rng(1)
-classifier, seconds = Classifier(world), []
-for _ in range(${WARMUP_FRAMES} + 4):
-    frame = make_frame(world, rng)
-    start = time.process_time()
-    classifier(frame)
-    seconds.append(time.process_time() - start)
-print(min(seconds[-4:]))`;
-
-const numpySeconds = (): number =>
-  runPython("numpy", ["-c", NUMPY_BELIEF, dirname(peerFile("cran_numpy.py"))]);
+const numpySeconds = (): number => pythonSeconds("numpy", "cran.py", "belief");
 
 async function paperFrameSeconds(): Promise<number> {
   const classify = await withFullMemory(100, 32);

@@ -1,10 +1,9 @@
-import { dirname } from "node:path";
 import { createStage } from "../../src/cran/frames.ts";
 import { scenarioSchema } from "../../src/cran/scenario.ts";
 import { Traffic } from "../../src/cran/traffic.ts";
 import { Engine } from "../../src/wasm/engine.ts";
 import type { FeatureCase, Rival } from "../case.ts";
-import { peerFile, runPython } from "../outside.ts";
+import { pythonSeconds } from "../outside.ts";
 import { time } from "../timing.ts";
 
 /** Plays frames of the paper's density on a network of this size. Each gives gains, detection and the sector reports. */
@@ -22,19 +21,7 @@ function framesOf(sites: number, sectors = 4, pilotSlots = 100): () => number {
   };
 }
 
-const NUMPY_FRAME = `
-import sys, timeit
-sys.path.insert(0, sys.argv[1])
-from cran_numpy import *
-sectors, slots = map(int, sys.argv[2:])
-world, rng = make_world(0, S=sectors), np.random.default_rng(1)
-def frame():
-    G = gains(world, rng.uniform(0, world.side, (506, 2)))
-    return reports(G >= world.Gamma, rng.random((506, slots)) < p_star(slots))
-print(min(timeit.repeat(frame, number=1, repeat=4)))`;
-
 function againstNumpy(sectors: number, slots: number): FeatureCase {
-  const peers = (): string => dirname(peerFile("cran_numpy.py"));
   return {
     name: `cran gains and detection, 100 sites of ${sectors} sectors, ${slots} slots`,
     unit: "frame",
@@ -46,7 +33,7 @@ function againstNumpy(sectors: number, slots: number): FeatureCase {
       {
         name: "NumPy",
         target: 50,
-        seconds: () => runPython<number>("numpy", ["-c", NUMPY_FRAME, peers(), `${sectors}`, `${slots}`]),
+        seconds: () => pythonSeconds("numpy", "cran.py", "detection", sectors, slots),
       },
     ],
   };
@@ -59,7 +46,7 @@ const paperSize: Rival = {
 };
 
 export const features: FeatureCase[] = [
-  againstNumpy(4, 100),
+  { ...againstNumpy(4, 100), headline: true },
   againstNumpy(1, 50),
   againstNumpy(8, 500),
   {

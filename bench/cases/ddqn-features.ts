@@ -5,8 +5,8 @@ import type { Learner } from "../../src/learn/learner.ts";
 import { createDenseNetwork } from "../../src/learn/network.ts";
 import { trainingKeys } from "../../src/learn/settings.ts";
 import { Engine } from "../../src/wasm/engine.ts";
+import { ddqnTorch } from "../../test/reference/programs.ts";
 import type { FeatureCase, Rival } from "../case.ts";
-import { peerFile, runPython } from "../outside.ts";
 import { time } from "../timing.ts";
 
 const SIZES = [6, 64, 64, 3];
@@ -30,8 +30,7 @@ async function updates(learner: Pick<Learner, "update" | "copyToTarget">): Promi
 const torch = (target?: number): Rival => ({
   name: "PyTorch",
   target,
-  seconds: () =>
-    runPython<{ secondsPerUpdate: number }>("torch", [peerFile("ddqn_torch.py")]).secondsPerUpdate,
+  seconds: () => ddqnTorch().secondsPerUpdate,
 });
 
 export const features: FeatureCase[] = [
@@ -40,6 +39,7 @@ export const features: FeatureCase[] = [
     unit: "update",
     setUp: () => updates(fusedLearner(new Engine(), SIZES, start, settings)),
     rivals: [torch(5)],
+    headline: true,
   },
   {
     name: "ddqn tfjs update, 6-64-64-3, batch 64",
@@ -60,5 +60,6 @@ export const features: FeatureCase[] = [
       },
       torch(),
     ],
+    headline: true,
   },
 ];

@@ -1,7 +1,6 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { simulateFrames } from "../../src/cran/frames.ts";
 import { scenarioSchema } from "../../src/cran/scenario.ts";
 import { createRandom } from "../../src/kernels/random.ts";
@@ -10,13 +9,8 @@ import { type PowerMatrix, completeMatrix } from "../../src/completion/index.ts"
 import { methodOptions, methods } from "../../src/links/classifiers/methods.ts";
 import { Engine } from "../../src/wasm/engine.ts";
 import type { FeatureCase } from "../case.ts";
-import { peerFile, runPython } from "../outside.ts";
+import { pythonSeconds } from "../outside.ts";
 import { survey } from "../surveys.ts";
-
-function python(library: string, script: string, ...args: string[]): number {
-  const path = fileURLToPath(new URL(`../peers/${script}`, import.meta.url));
-  return runPython<{ seconds: number }>(library, [path, ...args]).seconds;
-}
 
 function classifierCase(
   scheme: { type: "als" } | { type: "gradient"; tolerance: 0 },
@@ -46,7 +40,7 @@ function classifierCase(
       {
         name: "NumPy",
         target,
-        seconds: () => python("numpy", "factor_numpy.py", peerFile("cran_numpy.py"), scheme.type),
+        seconds: () => pythonSeconds("numpy", "cran.py", scheme.type),
       },
     ],
   };
@@ -66,7 +60,7 @@ function knnImputerSeconds({ rows, columns, values }: PowerMatrix): number {
   );
   try {
     writeFileSync(join(folder, "table.json"), JSON.stringify(table));
-    return python("sklearn", "complete_sklearn.py", join(folder, "table.json"));
+    return pythonSeconds("sklearn", "complete_sklearn.py", join(folder, "table.json"));
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -76,14 +76,15 @@ const factorCases = (["factoriseAls", "factoriseGradient"] as const).flatMap((ke
     shape: `${rows}x${columns}, rank ${rank}, ${100 * share}% known`,
     setUp() {
       const matrix = masked(rows, columns, share);
-      const options = {
-        rank,
-        regularisation: size === "small" ? 1 : 20,
-        ...(kernel === "factoriseAls" ? { sweeps: 2 } : { step: 2e-4, iterations: 5 }),
-      };
+      const common = { rank, regularisation: size === "small" ? 1 : 20 };
+      const [als, gradient] = [
+        { ...common, sweeps: 2 },
+        { ...common, step: 2e-4, iterations: 5 },
+      ] as const;
       return {
-        wasm: () => ({ factoriseAls, factoriseGradient })[kernel](matrix, options),
-        js: () => ({ factoriseAls: alsTwin, factoriseGradient: gradientTwin })[kernel](matrix, options),
+        wasm: () =>
+          kernel === "factoriseAls" ? factoriseAls(matrix, als) : factoriseGradient(matrix, gradient),
+        js: () => (kernel === "factoriseAls" ? alsTwin(matrix, als) : gradientTwin(matrix, gradient)),
         agree: (ours, theirs) =>
           within(ours.rowFactors, theirs.rowFactors, 1e-3) &&
           within(ours.columnFactors, theirs.columnFactors, 1e-3),

@@ -1,10 +1,8 @@
 // General kernels against the native libraries. They have no targets: BLAS has vectors twice as wide, and fused multiply-adds.
-import { fileURLToPath } from "node:url";
 import { createRandom, gemm } from "../../src/kernels/index.ts";
 import type { FeatureCase } from "../case.ts";
-import { runPython } from "../outside.ts";
+import { pythonSeconds } from "../outside.ts";
 
-const script = fileURLToPath(new URL("../peers/kernels.py", import.meta.url));
 const random = createRandom({ seed: 1 });
 const shape = { rows: 400, depth: 200, columns: 500 };
 const [a, b, c, draws] = [400 * 200, 200 * 500, 400 * 500, 100_000].map((count) => random.uniforms(count));
@@ -21,6 +19,6 @@ export const features: FeatureCase[] = jobs.map(([job, size, work]) => ({
   setUp: async () => () => Array.from({ length: 20 }, work).length,
   rivals: Object.entries({ NumPy: "numpy", PyTorch: "torch" }).map(([name, library]) => ({
     name,
-    seconds: () => runPython<{ seconds: number }>(library, [script, library, job]).seconds,
+    seconds: () => pythonSeconds(library, "kernels.py", library, job),
   })),
 }));

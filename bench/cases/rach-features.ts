@@ -1,8 +1,8 @@
 import { run } from "../../src/study/run.ts";
+import { type RachOptions, rachReference } from "../../test/reference/rach.ts";
 import type { FeatureCase, Rival } from "../case.ts";
-import { peerFile, runJson } from "../outside.ts";
 
-const SCHEMES = {
+const SCHEMES: Record<string, { ours: object; theirs: RachOptions }> = {
   plain: { ours: {}, theirs: {} },
   "fixed barring": { ours: { barring: { type: "fixed" } }, theirs: { barring: "fixed" } },
   "estimated barring": {
@@ -21,14 +21,13 @@ async function simulate(scheme: object, traffic: { devices: number }, replicatio
   };
 }
 
-/** The difference between a long run and a short one leaves out the reference's start-up and warm-up. */
-function reference(options: object, target: number, runs = 16): Rival {
-  function secondsFor(count: number): number {
+function reference(options: RachOptions, target: number, runs = 16): Rival {
+  function seconds(): number {
     const start = performance.now();
-    runJson(process.execPath, [peerFile("rach_reference.mjs"), JSON.stringify({ ...options, runs: count })]);
-    return (performance.now() - start) / 1000;
+    rachReference({ ...options, runs });
+    return (performance.now() - start) / 1000 / runs;
   }
-  return { name: "the JS reference", target, seconds: () => (secondsFor(runs + 4) - secondsFor(4)) / runs };
+  return { name: "the JS reference", target, seconds };
 }
 
 function againstReference(

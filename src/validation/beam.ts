@@ -1,4 +1,6 @@
 import { presets } from "../presets/index.ts";
+// Under our reading of the paper, from a separate C++ implementation: see test/reference/README.md.
+import sameReading from "./beam-reference.json" with { type: "json" };
 import { FIG_5, TABLE_III } from "./published/beam-paper.ts";
 import type { Result } from "../study/run.ts";
 import { type Check, type Runner, below, compare, meanOf } from "./check.ts";
@@ -9,22 +11,6 @@ const SHARE_TOLERANCE = 0.01;
 
 const READING =
   "The beam paper's equations cannot be run as printed; the nearest coherent reading gives other delays (docs/beam.md).";
-
-/**
- * Table III's cases under that reading, from a separate C++ implementation (standard error 0.004).
- * The DDQN's reference is the best constant action, a1.
- */
-const SAME_READING = [
-  { static: 3.455, random: 3.749, ddqn: 3.314 },
-  { static: 3.737, random: 3.879, ddqn: 3.253 },
-  { static: 3.991, random: 3.986, ddqn: 3.247 },
-  { static: 4.973, random: 5.274, ddqn: 4.502 },
-  { static: 5.64, random: 5.58, ddqn: 4.498 },
-  { static: 6.243, random: 5.861, ddqn: 4.576 },
-];
-
-/** Fig. 5's shares under that reading, with a1. */
-const SAME_READING_SHARES = [0.644, 0.893, 0.981];
 
 /** Four standard errors of the difference from the reference, at the preset's 10,000 episodes. */
 const SAMPLING_TOLERANCE = 0.03;
@@ -37,7 +23,8 @@ function tableChecks(result: Result): Check[] {
     const delay = (scheme: string): number => meanOf(result, scheme, "meanDelaySlots", point);
     const place = `Table III, λ ${arrivalRate}, ρ ${hotspotRatio}`;
     const delays = (["static", "random", "ddqn"] as const).map((scheme) => {
-      const reference = SAME_READING[i][scheme];
+      // The DDQN's reference is the best constant action.
+      const reference = sameReading.tableIII[i][scheme === "ddqn" ? "a1" : scheme].mean;
       const tolerance = scheme === "ddqn" ? LEARNING_TOLERANCE * reference : SAMPLING_TOLERANCE;
       const departure = { reason: READING, reference, tolerance };
       return compare(
@@ -64,7 +51,7 @@ function curveChecks({ rows }: Result): Check[] {
       delayCdf.y[slots - 1],
       share,
       SHARE_TOLERANCE,
-      { reason: READING, reference: SAME_READING_SHARES[i], tolerance: SHARE_TOLERANCE / 2 },
+      { reason: READING, reference: sameReading.fig5[i].share, tolerance: SHARE_TOLERANCE / 2 },
     ),
   );
   return [

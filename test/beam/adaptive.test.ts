@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import paper from "../../src/validation/beam-reference.json" with { type: "json" };
 import { assertEstimate } from "../support/assert.ts";
 import { BOTH, delayOf, rowsOf } from "./support.ts";
 
@@ -78,7 +79,8 @@ test("with one beam, or no gain worth taking, it is the static scheme", async ()
     { replications: 50, cell: { beams: 1 } },
   );
   assert.equal(omni.adaptive.metrics, omni.static.metrics);
-  assertEstimate(delayOf((await rowsOf({ adaptive: { ...adaptive, minGain: 10 } })).adaptive), 6.243, 0.004);
+  const { mean, error } = paper.tableIII.at(-1).static;
+  assertEstimate(delayOf((await rowsOf({ adaptive: { ...adaptive, minGain: 10 } })).adaptive), mean, error);
 });
 
 test.run();

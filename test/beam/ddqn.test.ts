@@ -12,6 +12,7 @@ import { policyFromFiles } from "../../src/learn/index.ts";
 import { loadScenario } from "../../src/node/scenario.ts";
 import { ddqnPresets } from "../../src/presets/ddqn.ts";
 import { planStudy, run } from "../../src/study/run.ts";
+import paper from "../../src/validation/beam-reference.json" with { type: "json" };
 import { assertClose, assertEstimate, assertRefused } from "../support/assert.ts";
 
 const base = { model: "beam", replications: 200, stopBacklog: 10 };
@@ -74,7 +75,8 @@ test("with one layout it is the fixed scheme, on the same devices", async () => 
     schemes: { a1: { type: "fixed", edgesDeg }, ddqn: { ...quick, layoutsDeg: [edgesDeg] } },
   });
   assert.equal(rows[1].metrics, rows[0].metrics);
-  assertEstimate(delay(rows[1]), 4.576, 0.004);
+  const { mean, error } = paper.tableIII.at(-1).a1;
+  assertEstimate(delay(rows[1]), mean, error);
 });
 
 test("loss and action value are in devices, whatever the scaling", async () => {

@@ -33,21 +33,21 @@ test("p* and eq. 10 have their known values", () => {
   );
 });
 
-// The references come from an independent dense simulation of one layout, so their error is a layout's deviation.
+// The references come from test/reference/cran_numbers.py, on one layout, so their error is a layout's deviation.
 test("detection and the baseline's end points match a dense simulation at four overheads", async () => {
   const replications = 12;
   const keys = { replications, frames: 2, network: { farM: 170 } };
   const oneLayout = ({ mean, high }) => ((high - mean) / 2.2) * Math.sqrt(replications);
   for (const [access, expected] of [
-    [{ overhead: 0.05 }, { detectionRate: 0.731, measuredShare: 0.173, maxFalseAlarm: 0.27 }],
-    [{ overhead: 0.1 }, { detectionRate: 0.949, measuredShare: 0.418, maxFalseAlarm: 0.0945 }],
+    [{ overhead: 0.05 }, { detectionRate: 0.725, measuredShare: 0.175, maxFalseAlarm: 0.2685 }],
+    [{ overhead: 0.1 }, { detectionRate: 0.953, measuredShare: 0.423, maxFalseAlarm: 0.0927 }],
     [
       { overhead: 0.2 },
-      { detectionRate: 0.983, measuredShare: 0.737, maxFalseAlarm: 0.016, strongLinksPerDevice: 16.3 },
+      { detectionRate: 0.985, measuredShare: 0.734, maxFalseAlarm: 0.0166, strongLinksPerDevice: 16.4 },
     ],
-    [{ overhead: 0.5 }, { detectionRate: 0.989, measuredShare: 0.944, maxFalseAlarm: 0.0016 }],
-    [{ probability: 0.02 }, { detectionRate: 0.865 }],
-    [{ probability: 0.3 }, { detectionRate: 0.718 }],
+    [{ overhead: 0.5 }, { detectionRate: 0.99, measuredShare: 0.942, maxFalseAlarm: 0.0016 }],
+    [{ probability: 0.02 }, { detectionRate: 0.861 }],
+    [{ probability: 0.3 }, { detectionRate: 0.709 }],
   ]) {
     const { metrics } = await rowOf({ ...keys, access: { activeDevices: 506, ...access } });
     for (const [name, value] of Object.entries(expected))

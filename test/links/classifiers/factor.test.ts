@@ -47,7 +47,7 @@ test("the scores are the public kernels' completion of G − Γ⁻", async () =>
   }
 });
 
-// An independent NumPy model misses 25% by the coin and 4.2-6.3% by ALS, by layout.
+// test/reference/cran_numbers.py misses 25% by the coin and 4-7% by ALS, by layout.
 test("at P_F = 0.001 als misses about a twentieth, and subspace after 16 frames under half as many", async () => {
   const played = simulate({ network: { farM: 170 }, warmupFrames: 16, frames: 3 });
   const als = (await rocOf({ type: "als" }, played)).missRate(0.001);

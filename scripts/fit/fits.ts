@@ -1,0 +1,169 @@
+// Every constant that was chosen by experiment, with the experiment. None of them uses seed 1, as the manual's tables do.
+import type { Row } from "../../src/model/model.ts";
+import { FIG_5 } from "../../src/validation/published/beam-paper.ts";
+
+export interface Fit {
+  description: string;
+  scenario: object;
+  /** The values to try, by key path. */
+  keys?: Record<string, number[]>;
+  /** The same for constants of the source, by name. Each value costs a build. */
+  constants?: Record<string, number[]>;
+  /** Figures for which lower is better. */
+  judge(rows: Row[]): Record<string, number>;
+}
+
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
+const valuesOf = (rows: Row[], metric: string, scheme = rows[0].scheme): number[] =>
+  rows.filter((row) => row.scheme === scheme).map((row) => row.metrics[metric].mean ?? NaN);
+
+const cran = {
+  model: "cran",
+  seed: 101,
+  replications: 8,
+  frames: 2,
+  network: { farM: 170 },
+  access: { activeDevices: 506 },
+};
+
+function judgeBarring(rows: Row[]): Record<string, number> {
+  return {
+    "lost, %": 100 * (1 - mean(valuesOf(rows, "successProbability"))),
+    "mean delay, ms": mean(valuesOf(rows, "meanDelayMs")),
+  };
+}
+
+function judgeClassifier(rows: Row[]): Record<string, number> {
+  const missed = valuesOf(rows, "missRate");
+  return { "missed on a first frame, %": 100 * missed[0], "after 16, %": 100 * missed[1] };
+}
+
+export const FITS: Record<string, Fit> = {
+  stop: {
+    description: "The backlog at which the beam paper's episodes end, against its Fig. 5",
+    scenario: {
+      model: "beam",
+      seed: 101,
+      replications: 10_000,
+      schemes: { a1: { type: "fixed", edgesDeg: [-30, 0, 30, 150, 180, 210] } },
+    },
+    keys: { stopBacklog: [0, 5, 10, 15, 20, 30] },
+    judge: ([{ curves }]) => ({
+      "widest gap, points":
+        100 *
+        Math.max(...FIG_5.map(({ slots, share }) => Math.abs((curves!.delayCdf.y[slots - 1] ?? 1) - share))),
+    }),
+  },
+  planner: {
+    description: "The adaptive beam controller, against static beams on a grid of cells",
+    scenario: {
+      model: "beam",
+      seed: 101,
+      replications: 300,
+      stopBacklog: 10,
+      schemes: { static: { type: "static" }, adaptive: { type: "adaptive" } },
+      sweep: {
+        "cell.beams": [2, 6, 12],
+        "traffic.arrivalRate": [30, 300, 1000],
+        "traffic.hotspotRatio": [0, 2, 20],
+        "receiver.noiseDbm": [-140, -110, -100],
+      },
+    },
+    keys: {
+      "schemes.adaptive.slack": [0.1, 0.35, 1],
+      "schemes.adaptive.noiseSlack": [1, 4, 16],
+      "schemes.adaptive.minGain": [0, 0.045, 0.15],
+      "schemes.adaptive.replanAttempts": [100, 400, 1600],
+    },
+    judge(rows) {
+      const [equal, adaptive] = ["static", "adaptive"].map((scheme) =>
+        valuesOf(rows, "meanDelaySlots", scheme),
+      );
+      const ratios = adaptive.map((delay, i) => delay / equal[i]).filter(Number.isFinite);
+      return { "delay over static's, mean": mean(ratios), "at worst": Math.max(...ratios) };
+    },
+  },
+  estimator: {
+    description: "Estimated barring, on Beta traffic and on a burst",
+    scenario: {
+      model: "rach",
+      seed: 101,
+      schemes: { estimated: { barring: { type: "estimated" } } },
+      sweep: { "traffic.shape": ["beta", "burst"] },
+    },
+    keys: {
+      "schemes.estimated.barring.gain": [0.01, 0.03, 0.06, 0.12, 0.25],
+      "schemes.estimated.barring.overloadCut": [0.02, 0.1, 0.5],
+    },
+    judge: judgeBarring,
+  },
+  load: {
+    description:
+      "The load at which barring aims where there are beams: a higher one is quicker, and loses more devices",
+    scenario: {
+      model: "rach",
+      seed: 101,
+      schemes: { beams: { barring: { type: "estimated" } } },
+      sweep: { "schemes.beams.beams": [2, 6, 12], "traffic.shape": ["beta", "burst"] },
+    },
+    constants: { LOAD_PER_DOUBLING: [0, 0.05, 0.1, 0.2], NEARLY_FULL: [0.9, 0.97, 0.99] },
+    judge: judgeBarring,
+  },
+  channel: {
+    description:
+      "The C-RAN channel, against the paper's findings: p* detects 99%, and completion beats the baseline",
+    scenario: { ...cran, schemes: { baseline: { type: "baseline" }, als: { type: "als" } } },
+    keys: {
+      "network.antennas": [32, 64, 128],
+      "network.farM": [140, 170, 279],
+      "channel.breakpointM": [7, 10, 14],
+      "channel.exponent": [3.5, 4, 4.5],
+      "channel.scattering": [0.25, 0.5, 1],
+      "channel.scatterersPerM2": [0.0025, 0.005, 0.01],
+      "channel.pathFloorDb": [-60, -50, -40],
+      "channel.blockersPerM2": [0.001, 0.002, 0.004],
+      "channel.blockerRadiusM": [1, 2, 4],
+    },
+    judge: (rows) => ({
+      "detection short of 99%, points": 99 - 100 * valuesOf(rows, "detectionRate")[0],
+      "in outage, %": 100 * valuesOf(rows, "outageShare")[0],
+      "misses over the baseline's": valuesOf(rows, "missRate", "als")[0] / valuesOf(rows, "missRate")[0],
+    }),
+  },
+  subspace: {
+    description: "The subspace classifier",
+    scenario: {
+      ...cran,
+      replications: 4,
+      schemes: { subspace: { type: "subspace" } },
+      sweep: { warmupFrames: [0, 16] },
+    },
+    keys: {
+      "schemes.subspace.rank": [50, 100, 200],
+      "schemes.subspace.regularisation": [70, 140, 280],
+      "schemes.subspace.weakMarginDb": [10, 20, 40],
+    },
+    judge: judgeClassifier,
+  },
+  belief: {
+    description: "The belief classifier, also where 5% of the reports are false collisions",
+    scenario: {
+      ...cran,
+      schemes: { belief: { type: "belief" } },
+      sweep: { "receiver.falseCollisions": [0, 0.05], warmupFrames: [0, 16] },
+    },
+    keys: { "schemes.belief.neighbours": [6, 12, 24], "schemes.belief.iterations": [2, 3, 5] },
+    constants: {
+      SIGNATURE_OFFSET_DB: [2, 4, 8],
+      UNKNOWN_SIGNATURE_DB: [4, 8, 16],
+      BINS_TO_MEAN: [3, 6, 12],
+      WIDTH_DB2: [25, 100, 400],
+      LEAST_SHARE: [0.005, 0.02, 0.08],
+      WORTH_CANDIDATES: [3, 10, 30],
+    },
+    judge: (rows) => ({
+      ...judgeClassifier(rows),
+      "with false collisions, %": 100 * mean(valuesOf(rows, "missRate").slice(2)),
+    }),
+  },
+};
