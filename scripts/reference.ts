@@ -86,7 +86,16 @@ function jsonSchema(model: Model): object {
     type: "object",
     additionalProperties: { type: "array", minItems: 1 },
   };
-  return { ...schema, properties: { ...schema.properties, sweep } };
+  const cases = {
+    description: "A CSV file of named cases, or a list of them, each with its name and values by key path",
+    type: ["string", "array"],
+    items: { type: "object", required: ["name"] },
+  };
+  const chosen = {
+    description: "The names of the cases to run, if not all",
+    type: ["string", "number", "array"],
+  };
+  return { ...schema, properties: { ...schema.properties, sweep, cases, case: chosen } };
 }
 
 export async function referenceFiles(): Promise<Record<string, string>> {

@@ -4,7 +4,7 @@ import { VERSION } from "../base/version.ts";
 import type { Model, Row } from "../model/model.ts";
 import type { Tree } from "../model/tree.ts";
 import { type Range, rangeOf, scanValues } from "./range.ts";
-import { formatRequirement, parseRequirements } from "./require.ts";
+import { formatRequirement, parseRequirements } from "../study/require.ts";
 import { type Answer, type Probe, type Question, searchTogether } from "./search.ts";
 import { RESULT_FORMAT, type RunOptions, run } from "../study/run.ts";
 import { splitPath, withChange, withKey } from "../study/scenario/edit.ts";
@@ -143,17 +143,14 @@ export async function capacity(scenario: unknown, options: CapacityOptions): Pro
     throw new InputError(`--vary is ${quote(vary)}, but must be the path of a key`);
   const given = withChange(await readFileKeys(asScenario(scenario)), `sweep.${vary}`, null);
   const study = new Study(given);
-  study.survey();
-  const requirements = parseRequirements([require ?? []].flat(), study.model);
+  const requirements = parseRequirements(require ?? [], study.survey());
+  if (requirements.length === 0)
+    throw new InputError("--require is missing: give at least one, as 'METRIC>=X'");
   const shown = new Set([...successMetrics(study.model), ...requirements.map(({ metric }) => metric)]);
 
   const rows: CapacityRow[] = [];
-  for (let index = 0; index < study.points; index++) {
-    const point = study.valuesAt(index);
-    const whole = Object.entries(point).reduce(
-      (changed, [path, value]) => withKey(changed, path, value),
-      withChange(given, "sweep", null),
-    );
+  async function searchAt(index: number): Promise<void> {
+    const [point, whole] = [study.valuesAt(index), study.givenAt(index)];
     const { schemes, replications } = study.scenarioAt(index);
     // An option of one scheme concerns no other.
     const [group, owner] = splitPath({ schemes }, vary);
@@ -200,6 +197,8 @@ export async function capacity(scenario: unknown, options: CapacityOptions): Pro
       });
     });
   }
+  for (let index = 0; index < study.points; index++)
+    await searchAt(index).catch((error) => Promise.reject(study.locate(error, index)));
   onProgress?.({ share: 1, remainingS: 0 });
   const question = { vary, require: requirements.map(formatRequirement), smallest };
   return { format: RESULT_FORMAT, version: VERSION, model: given.model as string, ...question, rows };

@@ -49,7 +49,7 @@ function refuseLostList(scenario: Tree, path: string, names: string[]): void {
 /** The values that a key allows, and the one that it has, if that is a number. */
 async function numericKey(scenario: Tree, path: string): Promise<Bounds & { own: unknown }> {
   const names = splitPath(scenario, path);
-  if (["model", "seed", "replications", "sweep"].includes(names[0]))
+  if (["model", "seed", "replications", "sweep", "cases", "case"].includes(names[0]))
     throw new InputError("cannot be varied", path);
   const { key, value } = lookUp(rootKey(modelNamed(scenario.model)), scenario, names);
   // For a key that does not exist, the check of the scenario has the best message.

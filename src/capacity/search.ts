@@ -1,7 +1,7 @@
 // The search for one scheme. It runs nothing itself: it asks for rows, so that schemes can share runs.
 import type { Row } from "../model/model.ts";
 import { type Range, between, scanValues } from "./range.ts";
-import { type Requirement, type Verdict, coarseness, judge, shortfall } from "./require.ts";
+import { type Requirement, type Verdict, coarseness, judge, shortfall } from "../study/require.ts";
 
 export interface Probe {
   value: number;

@@ -13,12 +13,23 @@ import { workersOption } from "./workers.ts";
 
 type Options = StudyOptions & SlurmOptions & { json?: boolean };
 
-async function run(source: string, { set, workers, out, json, slurm, ...forSlurm }: Options): Promise<void> {
+async function run(
+  source: string,
+  { set, require, workers, out, json, slurm, ...forSlurm }: Options,
+): Promise<void> {
   const [stray] = Object.keys(forSlurm);
   if (stray && !slurm) throw new InputError(`--${stray} has a meaning only with --slurm`);
   const onNote = console.error;
   const result = await attended((watch) =>
-    runStudy(source, { ...watch, set, workers, out, onNote, slurm: slurm && { ...forSlurm, onNote } }),
+    runStudy(source, {
+      ...watch,
+      set,
+      require,
+      workers,
+      out,
+      onNote,
+      slurm: slurm && { ...forSlurm, onNote },
+    }),
   );
   for (const piece of json ? resultJson(result) : [formatResult(result)]) {
     if (!process.stdout.write(piece)) await once(process.stdout, "drain");
@@ -39,6 +50,11 @@ export function addRun(parent: Command): void {
       .command("run")
       .description("run a scenario and print its result, or show a finished result folder"),
   )
+    .option(
+      "--require <test>",
+      "mark the rows that fail it, worst first: such as 'successProbability>=0.99', in quotes; may be repeated",
+      repeated,
+    )
     .addOption(workersOption())
     .option(
       "--out <folder>",

@@ -43,7 +43,7 @@ export function explainIssues(root: Key, scenario: unknown, issues: readonly Iss
     const [name] = issue.keys;
     const siblings = [
       ...Object.keys((key && keysWithin(key, value)) ?? {}),
-      ...(path.length === 0 ? ["sweep"] : []),
+      ...(path.length === 0 ? ["sweep", "cases"] : []),
     ];
     const moved = elsewhere(root, scenario, name);
     path.push(name);

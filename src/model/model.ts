@@ -46,6 +46,10 @@ export interface Curve {
 export interface Row {
   point: Record<string, unknown>;
   scheme: string;
+  /** With requirements: whether the row meets them all, or null where it is too close to call. */
+  meets?: boolean | null;
+  /** With requirements, rows are sorted worst first. This is the row's place in the study's own order, from 0. */
+  index?: number;
   metrics: Record<string, Estimate>;
   /** This scheme minus the first, replication by replication. */
   difference?: { from: string; metrics: Record<string, Estimate> };
@@ -78,6 +82,14 @@ export interface Workload {
   preparations?: Record<string, { count: number; ms: number }>;
 }
 
+/** Replications `first` to `first + count - 1`. */
+export interface Block {
+  first: number;
+  count: number;
+  /** False where the rows will hold no curves, so that sums for curves alone can be left out. No metric may change with it. */
+  curves: boolean;
+}
+
 /** By scheme label, the results of `prepare` in order. */
 export type Preparations<Prepared> = Record<string, Prepared[] | undefined>;
 
@@ -90,6 +102,8 @@ export interface Totals<Prepared> {
   others: Record<string, Record<string, Estimate>>;
   sums: Record<string, number[]>;
   prepared: Prepared[];
+  /** As in `Block`. Where it is false, any curves that `summarise` gives are dropped. */
+  curves: boolean;
 }
 
 /** What a key means in one scenario, where its declaration alone cannot say. */
@@ -104,7 +118,7 @@ export interface KeyFacts {
 
 export interface Model<Scenario extends BaseScenario = BaseScenario, Prepared = unknown> {
   title: string;
-  /** A strict object of declared keys, without `sweep`. */
+  /** A strict object of declared keys, without `sweep` and `cases`. */
   schema: z.ZodType<Scenario>;
   metrics: Record<string, Metric>;
   /** The metrics that a scenario's rows hold for parts of its devices, such as "phones.successProbability". */
@@ -120,10 +134,10 @@ export interface Model<Scenario extends BaseScenario = BaseScenario, Prepared = 
   workload(scenario: Scenario): Workload;
   /** Slow work, such as training, done once. The result must survive JSON unchanged. */
   prepare?(scenario: Scenario, scheme: string, index: number, context: Context): Promise<Prepared>;
-  /** Runs replications `first` to `first + count - 1`. Returns, for each scheme in order, one outcome a preparation (or just one). */
+  /** Returns, for each scheme in order, one outcome a preparation (or just one). */
   simulate(
     scenario: Scenario,
-    block: { first: number; count: number },
+    block: Block,
     prepared: Preparations<Prepared>,
     context: Context,
   ): Promise<Outcome[][]>;

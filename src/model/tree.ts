@@ -79,9 +79,9 @@ export function wordsOf(key: Key | undefined): unknown[] {
   return key?.forms.flatMap((form) => (form.is === "word" ? [form.word] : [])) ?? [];
 }
 
-/** The groups that a key can be: one, or one for each `type`. */
+/** The groups that a key can be: one, or one for each `type`. It runs for each group of each point, where `flatMap` is slow. */
 export function groupsOf(key: Key): Record<string, Key>[] {
-  return key.forms.flatMap((form) => (form.is === "group" ? [form.keys] : []));
+  return key.forms.filter((form) => form.is === "group").map(({ keys }) => keys);
 }
 
 /** The keys inside a group. Where there is a choice of groups, the value's `type` picks one. */

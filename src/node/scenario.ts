@@ -5,7 +5,8 @@ import { pathToFileURL } from "node:url";
 import { InputError, quote, suggest } from "../base/errors.ts";
 import type { Source } from "../model/keys.ts";
 import { presets } from "../presets/index.ts";
-import { mapFileKeys, readFileKeys } from "../study/scenario/files.ts";
+import { withCasesOverruled } from "../study/cases/list.ts";
+import { mapFileKeys, readFileKeys, withCasesRead } from "../study/scenario/files.ts";
 import type { Tree } from "../model/tree.ts";
 import { readBytes, readText, streamText } from "./files.ts";
 
@@ -40,7 +41,7 @@ async function readScenario(source: string): Promise<Tree> {
 
 /**
  * A preset, a scenario file or a scenario object, with `path=value` settings applied and the files that it names read.
- * Paths in a file are relative to that file; all others to the working folder.
+ * Paths in a file, a table of cases included, are relative to that file; all others to the working folder.
  */
 export async function loadScenario(source: string | Tree, settings: readonly string[] = []): Promise<Tree> {
   let scenario = typeof source === "string" ? await readScenario(source) : source;
@@ -48,7 +49,13 @@ export async function loadScenario(source: string | Tree, settings: readonly str
     const { withSetting } = await import("../study/scenario/text.ts");
     scenario = settings.reduce(withSetting, scenario);
   }
-  return readFileKeys(await withPathsFrom(".", scenario), openSource);
+  scenario = await withPathsFrom(".", scenario);
+  const table = scenario.cases;
+  scenario = await withCasesRead(scenario, openSource);
+  if (typeof table === "string")
+    scenario = await withPathsFrom(/[\r\n]/.test(table) ? "." : dirname(table), scenario);
+  const paths = settings.map((setting) => setting.split("=", 1)[0].trim());
+  return readFileKeys(paths.reduce(withCasesOverruled, scenario), openSource);
 }
 
 /** The default export of a user's module. Each `query` gives a copy with its own variables. */

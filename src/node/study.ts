@@ -1,6 +1,8 @@
 import { InputError } from "../base/errors.ts";
 import type { Tree } from "../model/tree.ts";
 import { type Result, type RunOptions, planStudy, runPlan } from "../study/run.ts";
+import { parseRequirements } from "../study/require.ts";
+import { judgedAgain } from "../study/verdicts.ts";
 import { loadScenario, namesFolder } from "./scenario.ts";
 import type { SlurmOptions } from "./slurm/index.ts";
 import { withWorkers } from "./workers.ts";
@@ -31,12 +33,14 @@ export async function runStudy(
     throw new InputError("--slurm needs --out, a folder that the cluster's nodes can see");
   if (typeof source === "string" && (await namesFolder(source))) {
     const result = await (await import("./folder/index.ts")).resultIn(source);
-    if (!set?.length && out === undefined) return result;
+    if (!set?.length && out === undefined) return judgedAgain(result, options.require);
     throw new InputError(
       `${source}: a result folder is only shown, so takes no --set or --out; to run it again, name the result.json in it`,
     );
   }
   const plan = await planStudy(await loadScenario(source, set));
+  // A misspelt requirement is refused before a folder is made.
+  parseRequirements(options.require ?? [], plan);
 
   return withWorkers(workers, async (threads) => {
     if (out === undefined) return runPlan(plan, { ...options, executor: threads });

@@ -8,7 +8,8 @@ import { InputError } from "../base/errors.ts";
 import { explainFileError, isPacked } from "./files.ts";
 import { leftovers } from "./leftovers.ts";
 
-type Contents = string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+export type Contents =
+  string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
 /** The name of a file that is still being written. */
 export const PARTIAL = /^\..*\.[\da-f-]{36}\.partial$/s;

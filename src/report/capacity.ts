@@ -13,15 +13,19 @@ function formatAnswer({ status, at, range: [min, max] }: CapacityRow, smallest: 
 
 /** A result as `rachlab capacity` prints it. */
 export function formatCapacity({ model, vary, require, smallest, rows }: CapacityResult): string {
-  const names = Object.keys(rows[0].metrics);
-  const { header, body, notes } = summarise(rows, metricsNamed(modelNamed(model), names), names);
+  const names = [...new Set(rows.flatMap(({ metrics }) => Object.keys(metrics)))];
+  const { header, body, firstLines, notes } = summarise(rows, metricsNamed(modelNamed(model), names), names);
+  const rowOn = new Map(firstLines.map((line, i) => [line, rows[i]]));
   const column = Object.keys(rows[0].point).length + 1;
   const table = formatColumns(
     [...header.toSpliced(column, 0, vary), "Replications"],
-    rows.map((row, i) => [
-      ...body[i].toSpliced(column, 0, formatAnswer(row, smallest)),
-      String(row.replications),
-    ]),
+    body.map((cells, line) => {
+      const row = rowOn.get(line);
+      return [
+        ...cells.toSpliced(column, 0, row ? formatAnswer(row, smallest) : ""),
+        String(row?.replications ?? ""),
+      ];
+    }),
   );
   const [min, max] = [Math.min, Math.max].map((end) =>
     formatValue(end(...new Set(rows.flatMap(({ range }) => range)))),

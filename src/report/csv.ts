@@ -10,6 +10,8 @@ const COLUMNS = "scheme,metric,mean,low,high,versus,difference,difference_low,di
 /** A longer value, such as the contents of a swept file, is shown as in the report. */
 const MOST_CHARACTERS = 1000;
 
+const LINES_A_PIECE = 2000;
+
 function cellOf(value: unknown): Cell {
   if (typeof value !== "object" && typeof value !== "function") return value as Cell;
   const json = JSON.stringify(value);
@@ -19,8 +21,8 @@ function cellOf(value: unknown): Cell {
 const numbersOf = (estimate?: Estimate): string =>
   `${estimate?.mean ?? ""},${estimate?.low ?? ""},${estimate?.high ?? ""}`;
 
-/** One line for each point, scheme and metric. A value that cannot be given is an empty cell. */
-export function resultCsv({ rows }: Result): string {
+/** One line for each point, scheme and metric. A value that cannot be given is an empty cell, as is `meets` where it is too close. */
+export function* resultCsvPieces({ require, rows }: Result): Generator<string> {
   // Escaping takes most of the time, so each label or swept value goes through it once, and results never.
   const escaped = new Map<unknown, string>([[undefined, ""]]);
   function text(value: unknown): string {
@@ -29,14 +31,20 @@ export function resultCsv({ rows }: Result): string {
   }
 
   const swept = Object.keys(rows[0].point);
-  const lines = [[...swept, ...COLUMNS].map(text).join()];
-  for (const { point, scheme, metrics, difference } of rows) {
+  const lines = [[...swept, ...COLUMNS, ...(require ? ["meets"] : [])].map(text).join()];
+  for (const { point, scheme, meets, metrics, difference } of rows) {
+    const verdict = require ? `,${meets ?? ""}` : "";
+    if (lines.length >= LINES_A_PIECE) yield `${lines.splice(0).join("\n")}\n`;
     const place = [...swept.map((path) => point[path]), scheme].map(text).join();
     for (const name in metrics) {
       const [own, paired] = [metrics[name], difference?.metrics[name]];
       const versus = text(paired && difference?.from);
-      lines.push([place, text(name), numbersOf(own), versus, numbersOf(paired), text(own.reason)].join());
+      lines.push(
+        [place, text(name), numbersOf(own), versus, numbersOf(paired), text(own.reason)].join() + verdict,
+      );
     }
   }
-  return `${lines.join("\n")}\n`;
+  yield `${lines.join("\n")}\n`;
 }
+
+export const resultCsv = (result: Result): string => [...resultCsvPieces(result)].join("");

@@ -4,9 +4,10 @@ import { metricsOfResult } from "../model/metrics.ts";
 import { modelNamed } from "../study/models.ts";
 import type { Result } from "../study/run.ts";
 import { formatScenario } from "../study/scenario/template.ts";
+import { withRequired } from "../study/verdicts.ts";
 import { drawFigure } from "./draw.ts";
 import { displayOf, formatPoint, formatValue, hasIntervals } from "./format.ts";
-import { summarise } from "./summary.ts";
+import { formatVerdicts, summarise } from "./summary.ts";
 
 const STYLE = `
 body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white; max-width: 70rem; margin: 2rem auto; padding: 0 1rem; }
@@ -55,7 +56,7 @@ export function reportHtml(result: Result, figures: Figure[], document: Document
   }
 
   const rows = result.rows.slice(0, MOST_ROWS);
-  const metrics = metricsOfResult(model, result);
+  const metrics = withRequired(metricsOfResult(model, result), result);
   const [headline, whole] = [summarise(rows, metrics), summarise(rows, metrics, Object.keys(metrics))];
   const used = [...new Set(rows.flatMap((row) => Object.keys(row.used ?? {})))];
   const usedLines = rows.map((row) => [
@@ -78,6 +79,7 @@ export function reportHtml(result: Result, figures: Figure[], document: Document
       `Made by rachlab ${result.version}. ${hasIntervals(result.rows) ? "Intervals are 95% intervals over replications" : "One replication gives no intervals"}. A difference is paired: both schemes met the same devices.${cut}`,
     ),
     element("h2", "Results"),
+    ...(result.require ? [element("p", formatVerdicts(result))] : []),
     table("table.numbers", headline.header, headline.body),
     element("ul", ...whole.notes.map((note) => element("li", note))),
     element("h2", "Figures"),

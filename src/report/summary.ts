@@ -1,7 +1,8 @@
 // A result as a table of text, before it is laid out for a terminal or a page.
 import { type Metrics, splitMetric } from "../model/metrics.ts";
 import type { Row } from "../model/model.ts";
-import { displayOf, formatEstimate, formatPoint, formatValue } from "./format.ts";
+import type { Result } from "../study/run.ts";
+import { displayOf, formatEstimate, formatPoint, formatValue, hasIntervals } from "./format.ts";
 
 export interface Summary {
   header: string[];
@@ -11,6 +12,8 @@ export interface Summary {
 }
 
 const MOST_NOTES = 12;
+
+const verdictOf = ({ meets }: Row): string => (meets === null ? "too close" : meets ? "yes" : "NO");
 
 function notesOf(rows: Row[], metrics: Metrics, names: string[]): string[] {
   const concerned = new Map<string, Row[]>();
@@ -42,8 +45,13 @@ function notesOf(rows: Row[], metrics: Metrics, names: string[]): string[] {
 /**
  * The chosen metrics, by default the headline ones, with the paired difference in the first of them. Where a metric is
  * chosen both for the whole cell and for a part of its devices, that part gets a line under each row.
+ * `firstLines` gives the line of `body` on which each row begins.
  */
-export function summarise(rows: Row[], metrics: Metrics, chosen?: string[]): Summary {
+export function summarise(
+  rows: Row[],
+  metrics: Metrics,
+  chosen?: string[],
+): Summary & { firstLines: number[] } {
   const wanted = (chosen ?? Object.keys(metrics).filter((name) => metrics[name].headline)).filter((name) =>
     rows.some((row) => name in row.metrics),
   );
@@ -69,13 +77,30 @@ export function summarise(rows: Row[], metrics: Metrics, chosen?: string[]): Sum
     );
   }
 
-  const header = [...swept, "scheme", ...displays.map(({ title }) => title)];
-  if (compared >= 0) header.splice(swept.length + compared + 2, 0, `vs ${reference}`);
-  const body = rows.flatMap((row) => [
-    [...swept.map((path) => formatValue(row.point[path])), row.scheme, ...cellsOf(row, "")],
-    ...parts
-      .filter((part) => names.some((name) => `${part}.${name}` in row.metrics))
-      .map((part) => [...swept.map(() => ""), `· ${part}`, ...cellsOf(row, `${part}.`)]),
-  ]);
-  return { header, body, notes: notesOf(rows, metrics, names) };
+  const verdict = (text: string): string[] => (rows[0].meets === undefined ? [] : [text]);
+  const titles = displays.map(({ title }) => title);
+  if (compared >= 0) titles.splice(compared + 1, 0, `vs ${reference}`);
+  const body: string[][] = [];
+  const firstLines = rows.map((row) => {
+    const point = swept.map((path) => formatValue(row.point[path]));
+    const line = body.push([...point, row.scheme, ...verdict(verdictOf(row)), ...cellsOf(row, "")]) - 1;
+    for (const part of parts.filter((part) => names.some((name) => `${part}.${name}` in row.metrics)))
+      body.push([...swept.map(() => ""), `· ${part}`, ...verdict(""), ...cellsOf(row, `${part}.`)]);
+    return line;
+  });
+  const header = [...swept, "scheme", ...verdict("meets"), ...titles];
+  return { header, body, firstLines, notes: notesOf(rows, metrics, wanted) };
+}
+
+/** How many rows meet a result's requirements, as a sentence; empty if it has none. */
+export function formatVerdicts({ require, rows }: Result): string {
+  if (!require) return "";
+  const [failing, close, meeting] = [false, null, true].map(
+    (verdict) => rows.filter(({ meets }) => meets === verdict).length,
+  );
+  const advice = hasIntervals(rows)
+    ? "; more replications may settle them"
+    : ", as one replication gives no interval";
+  const counts = `${meeting} met, ${failing} failed, ${close} too close to call${close > 0 ? advice : ""}`;
+  return `Required: ${require.join(" and ")}. Rows, worst first: ${counts}.`;
 }

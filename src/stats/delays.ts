@@ -19,15 +19,17 @@ export function delayDistribution(sums: number[], replications: number, runs: nu
   const [served, servedSquares] = sums;
   const shares: number[] = [];
   const halfWidths: number[] = [];
+  const t = replications > 1 ? t975(replications - 1) : 0;
   for (let row = 3; sums[row - 3] > 0; row += 3) {
-    const [slower = 0, squares = 0, products = 0] = sums.slice(row, row + 3);
-    const ratio = slower / served;
+    // Nobody is slower than the last row.
+    const last = row >= sums.length;
+    const ratio = last ? 0 : sums[row] / served;
     shares.push(1 - ratio);
     if (replications < 2) continue;
-    // Σ (s - ratio·n)². Runs on the same replications do not average their error away.
-    const residual = Math.max(0, squares - 2 * ratio * products + ratio * ratio * servedSquares);
+    // Σ (s - ratio·n)², from Σ s² and Σ s·n. Runs on the same replications do not average their error away.
+    const residual = last ? 0 : sums[row + 1] - 2 * ratio * sums[row + 2] + ratio * ratio * servedSquares;
     halfWidths.push(
-      (t975(replications - 1) * Math.sqrt((residual * runs * replications) / (replications - 1))) / served,
+      (t * Math.sqrt((Math.max(0, residual) * runs * replications) / (replications - 1))) / served,
     );
   }
   return { shares, served: served / runs, ...(replications > 1 && { halfWidths }) };
@@ -39,9 +41,12 @@ const LEAST_BEYOND = 3.7;
 /** The least delay that covers `share` of the devices. Its interval is where the band of the CDF crosses (Woodruff). */
 export function delayPercentile({ shares, served, halfWidths }: DelayDistribution, share: number): Estimate {
   if (shares.length === 0) return noEstimate(NOBODY_SERVED);
-  // Without the allowance, 1 - 0.9 would fall short of 0.1.
-  const crossing = (side: number): number =>
-    shares.findIndex((below, k) => below + side * (halfWidths?.[k] ?? 0) >= share - 1e-12);
+  function crossing(side: number): number {
+    let k = 0;
+    // Without the allowance, 1 - 0.9 would fall short of 0.1.
+    while (shares[k] + (halfWidths ? side * halfWidths[k] : 0) < share - 1e-12) k++;
+    return k;
+  }
   const bounded = halfWidths && served * Math.min(share, 1 - share) >= LEAST_BEYOND;
   return { mean: crossing(0), low: bounded ? crossing(1) : null, high: bounded ? crossing(-1) : null };
 }

@@ -1,7 +1,8 @@
 import { type Metrics, metricsNamed } from "../model/metrics.ts";
-import type { BaseScenario, Metric, Model, Preparations, Row } from "../model/model.ts";
+import type { BaseScenario, Metric, Model, Row } from "../model/model.ts";
 import { type Estimate, estimateOf, noEstimate } from "../stats/moments.ts";
 import { shareDifference, shareEstimate } from "../stats/shares.ts";
+import type { Part } from "./work/jobs.ts";
 import type { Samples, Tally } from "./work/tally.ts";
 
 type Estimates = Record<string, Estimate>;
@@ -50,26 +51,44 @@ function estimatesOf(
   return estimates;
 }
 
+/** Plain lists, made by a loop because `Array.from` takes ten times as long over a histogram. */
+function listed(sums: Record<string, Float64Array>): Record<string, number[]> {
+  const lists: Record<string, number[]> = {};
+  for (const name in sums) {
+    const [from, list] = [sums[name], Array<number>(sums[name].length)];
+    for (let i = 0; i < from.length; i++) list[i] = from[i];
+    lists[name] = list;
+  }
+  return lists;
+}
+
 /** The rows of one point, one a scheme. */
 export function rowsOf(
   model: Model,
   scenario: BaseScenario,
   point: Row["point"],
   tally: Tally,
-  prepared: Preparations<unknown>,
+  { prepared, curves }: Pick<Part, "prepared" | "curves">,
 ): Row[] {
   const labels = Object.keys(scenario.schemes);
-  const metrics = metricsNamed(model, [
-    ...Object.keys(model.metrics),
-    ...(model.partMetrics?.(scenario) ?? []),
-  ]);
+  const parts = model.partMetrics?.(scenario) ?? [];
+  const metrics =
+    parts.length > 0 ? metricsNamed(model, [...Object.keys(model.metrics), ...parts]) : model.metrics;
   const student = tally.map(({ values }) => studentEstimates(metrics, values));
   const estimates = tally.map(({ values }, i) => withShares(metrics, values, student[i]));
   const others = Object.fromEntries(labels.map((label, i) => [label, estimates[i]]));
   const summaries = labels.map((scheme, i) => {
-    const { sums } = tally[i];
-    const totals = { scheme, estimates: estimates[i], others, sums, prepared: prepared[scheme] ?? [] };
+    const sums = listed(tally[i].sums);
+    const totals = {
+      scheme,
+      estimates: estimates[i],
+      others,
+      sums,
+      prepared: prepared[scheme] ?? [],
+      curves,
+    };
     const summary = model.summarise(scenario, totals);
+    if (!curves) delete summary.curves;
     const estimateIn = (name: string): Estimate | undefined => summary.metrics?.[name] ?? estimates[i][name];
     return { ...summary, metrics: estimatesOf(metrics, estimateIn, ({ range }) => range) };
   });

@@ -1,14 +1,15 @@
-import { InputError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { VERSION } from "../base/version.ts";
 import type { Preparations, Row } from "../model/model.ts";
+import { parseRequirements } from "./require.ts";
 import { rowsOf } from "./rows.ts";
 import { asScenario, readFileKeys } from "./scenario/files.ts";
 import type { Tree } from "../model/tree.ts";
-import { Study } from "./study.ts";
-import { type PointWork, prepareJobs, simulateJobs, sizeOf } from "./work/jobs.ts";
+import { Study, type Survey } from "./study.ts";
+import { judged, pointsInOrder, rowsByPoint } from "./verdicts.ts";
+import { type Selection, prepareJobs, simulateJobs, sizeOf } from "./work/jobs.ts";
 import { type Progress, ProgressMeter } from "./work/progress.ts";
-import { type Executor, type Store, schedule, thisThread } from "./work/scheduler.ts";
+import { type Executor, type Schedule, type Store, schedule, thisThread } from "./work/scheduler.ts";
 import { type Tally, TallyTree } from "./work/tally.ts";
 
 export const RESULT_FORMAT = 1;
@@ -18,6 +19,8 @@ export interface Result {
   version: string;
   /** Every key, with defaults filled in and files in place. It runs again to the same rows. */
   scenario: Tree;
+  /** The requirements that the rows were judged against. They are then sorted worst first. */
+  require?: string[];
   rows: Row[];
 }
 
@@ -35,6 +38,8 @@ export interface TrainingStep extends Omit<Policy, "files"> {
 }
 
 export interface RunOptions {
+  /** What each row should meet, such as "successProbability>=0.99". Rows then have `meets`, and come worst first. */
+  require?: string | readonly string[];
   onProgress?: (progress: Progress) => void;
   /** Aborting makes the run reject with the signal's reason. */
   signal?: AbortSignal;
@@ -47,11 +52,8 @@ export interface RunOptions {
 }
 
 /** A study that has been checked and costed. */
-export interface Plan {
+export interface Plan extends Survey {
   study: Study;
-  /** The scenario as a result records it. */
-  scenario: Tree;
-  work: PointWork[];
   jobs: number;
   /** A rough cost on one core. */
   ms: number;
@@ -60,43 +62,33 @@ export interface Plan {
 /** Checks every point of a scenario, and throws an `InputError` for the first fault. */
 export async function planStudy(given: unknown): Promise<Plan> {
   const study = new Study(await readFileKeys(asScenario(given)));
-  const { scenario, work } = study.survey();
-  return { study, scenario, work, ...sizeOf(work) };
+  const survey = study.survey();
+  return { study, ...survey, ...sizeOf(survey.work) };
 }
+
+/** The rows of more cases' points than this hold no curves, which are most of a row's size. */
+const MOST_CASES_WITH_CURVES = 100;
+/** Except for this many, whose figures the report shows: the worst, or else the first. */
+export const DRAWN_POINTS = 4;
+
+/** By point, what its schemes have prepared. */
+export type Prepared = Map<number, Preparations<unknown>>;
 
 /** Only a point's rows show how long their curves are. Stopping after the first beats running out of memory near the last. */
-function checkRoom(firstRows: Row[], points: number): void {
-  const bytes = JSON.stringify(firstRows).length * points;
+function checkRoom(firstRows: Row[], study: Study): void {
+  const bytes = JSON.stringify(firstRows).length * study.points;
   if (bytes <= LIMITS.resultBytes) return;
   const [found, allowed] = [bytes, LIMITS.resultBytes].map((size) => `${(size / 1e9).toFixed(1)} GB`);
-  throw new InputError(
-    `would give about ${found} of rows, but at most ${allowed} are allowed; split it`,
-    "sweep",
-  );
+  throw study.tooLarge(`would give about ${found} of rows, but at most ${allowed} are allowed; split it`);
 }
 
-export async function runPlan(
-  plan: Plan,
-  {
-    onProgress,
-    onPolicy,
-    onTraining,
-    signal,
-    executor = () => thisThread(),
-    store,
-  }: RunOptions & { store?: Store } = {},
-): Promise<Result> {
-  const { study, scenario, work } = plan;
-  const means = {
-    study,
-    executor: await executor(plan),
-    store,
-    signal,
-    onTraining,
-    meter: new ProgressMeter(plan.ms, onProgress),
-  };
-
-  const prepared = new Map<number, Preparations<unknown>>();
+/** The first phase of a run: each scheme's training. */
+export async function preparePlan(
+  { study, work }: Plan,
+  means: Schedule,
+  onPolicy?: RunOptions["onPolicy"],
+): Promise<Prepared> {
+  const prepared: Prepared = new Map();
   await schedule(
     means,
     () => prepareJobs(work),
@@ -106,26 +98,73 @@ export async function runPlan(
       prepared.set(point, { ...known, [scheme]: [...(known?.[scheme] ?? []), result] });
     },
   );
+  return prepared;
+}
 
+/** The second phase: the rows of the selected points, in order. */
+export async function simulatePlan(
+  { study, work }: Plan,
+  means: Schedule,
+  prepared: Prepared,
+  selection: Selection,
+): Promise<Row[]> {
   const rows: Row[] = [];
   const tree = new TallyTree();
+  let measured = study.points === 1 || selection.points !== undefined;
   await schedule(
     means,
-    () => simulateJobs(work, prepared),
+    () => simulateJobs(work, prepared, selection),
     ({ parts }, tallies) =>
       parts.forEach((part, i) => {
         const { point, first, count } = part;
         tree.add((tallies as Tally[])[i]);
         if (first + count < work[point].replications) return;
-        rows.push(
-          ...rowsOf(study.model, study.scenarioAt(point), study.valuesAt(point), tree.take(), part.prepared),
-        );
-        if (point === 0 && study.points > 1) checkRoom(rows, study.points);
+        const own = rowsOf(study.model, study.scenarioAt(point), study.valuesAt(point), tree.take(), part);
+        rows.push(...own);
+        // The first point that is like the last speaks for the rest.
+        if (measured || part.curves !== (selection.curves?.(study.points - 1) ?? true)) return;
+        measured = true;
+        checkRoom(own, study);
       }),
   );
+  return rows;
+}
+
+export async function runPlan(
+  plan: Plan,
+  {
+    require = [],
+    onProgress,
+    onPolicy,
+    onTraining,
+    signal,
+    executor = () => thisThread(),
+    store,
+  }: RunOptions & { store?: Store } = {},
+): Promise<Result> {
+  const { study, scenario } = plan;
+  const requirements = parseRequirements(require, plan);
+  const many = study.cases.length > 0 && study.points > MOST_CASES_WITH_CURVES;
+  // Which cases are the worst shows only at the end, so those are then run again for their curves.
+  const again = many && requirements.length > 0;
+  const totalMs = plan.ms * (again ? 1 + DRAWN_POINTS / study.points : 1);
+  const meter = new ProgressMeter(totalMs, onProgress);
+  const means = { study, executor: await executor(plan), store, signal, onTraining, meter };
+
+  const prepared = await preparePlan(plan, means, onPolicy);
+  const curves = (point: number): boolean => !many || (!again && point < DRAWN_POINTS);
+  const rows = await simulatePlan(plan, means, prepared, { curves });
+  let result: Result = { format: RESULT_FORMAT, version: VERSION, scenario, rows };
+  if (requirements.length > 0) result = judged(result, requirements);
+  if (again) {
+    const points = pointsInOrder(result.rows).slice(0, DRAWN_POINTS);
+    const drawn = await simulatePlan(plan, means, prepared, { points });
+    const byPoint = rowsByPoint(result.rows);
+    points.flatMap((point) => byPoint[point]).forEach((row, i) => (row.curves = drawn[i].curves));
+  }
 
   onProgress?.({ share: 1, remainingS: 0 });
-  return { format: RESULT_FORMAT, version: VERSION, scenario, rows };
+  return result;
 }
 
 /** Runs a scenario. It takes the contents of files and the functions of modules, not their paths. */

@@ -4,7 +4,7 @@ import * as assert from "uvu/assert";
 import { cran } from "../../src/cran/model.ts";
 import { rach } from "../../src/rach/model.ts";
 import { formatCapacity } from "../../src/report/capacity.ts";
-import { formatRequirement, parseRequirement } from "../../src/capacity/require.ts";
+import { formatRequirement, parseRequirement } from "../../src/study/require.ts";
 import { search } from "../../src/capacity/search.ts";
 import { capacity } from "../../src/capacity/capacity.ts";
 import { run } from "../../src/study/run.ts";

@@ -36,6 +36,20 @@ test("Slurm needs a folder, and its options need Slurm", async () => {
   assert.equal([code, stderr], [2, "rachlab: --partition has a meaning only with --slurm\n"]);
 });
 
+testOnSlurm("many cases give the same rows, with the curves of the worst", async () => {
+  const lines = Array.from({ length: 110 }, (_, i) => `c${i},${10 * i + 10}\n`);
+  const scenario = { model: "rach", replications: 2, traffic: { shape: "burst" }, schemes: { plain: {} } };
+  const cases = `name,traffic.devices\n${lines.join("")}`;
+  const folder = folderWith({ "study.json": { ...scenario, cases: "cells.csv" }, "cells.csv": cases });
+  const require = "successProbability>=0.9";
+  const { stdout, stderr } = await cli(folder, [...ON_SLURM, "--require", require]);
+  assert.is(
+    JSON.stringify(JSON.parse(stdout)),
+    JSON.stringify(await run({ ...scenario, cases }, { require })),
+    stderr,
+  );
+});
+
 testOnSlurm("arrays keep to the size limit, take the user's options, and give the same bytes", async () => {
   const scenario = { ...STUDIES.training, sweep: { seed: [1, 2] } };
   const folder = folderWith({ "study.json": scenario });

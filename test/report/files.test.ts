@@ -6,7 +6,10 @@ import { run } from "../../src/index.ts";
 import { reportFiles } from "../../src/report/files.ts";
 import { formatEstimate } from "../../src/report/format.ts";
 
-const filesOf = async (result) => reportFiles(result, parseHTML("<html></html>").document);
+async function filesOf(result) {
+  const files = await reportFiles(result, parseHTML("<html></html>").document);
+  return { ...files, "results.csv": Array.from(files["results.csv"]).join("") };
+}
 const labels = ['<script>alert("x")</script>', "=SUM(A1), 'b' & c", "../../up"];
 
 test("labels stay text in every file, and never become names", async () => {

@@ -4,9 +4,10 @@ import { dirname, join, resolve } from "node:path";
 import { InputError, quote } from "../../base/errors.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Plan, Policy, Result, RunOptions } from "../../study/run.ts";
+import { judgedAgain } from "../../study/verdicts.ts";
 import { NoRoom, explainFileError } from "../files.ts";
 import { resultJson } from "../result-json.ts";
-import { PARTIAL, makeFolder, writeWhole } from "../write.ts";
+import { type Contents, PARTIAL, makeFolder, writeWhole } from "../write.ts";
 import { Checkpoints } from "./checkpoints.ts";
 import { writeDigested } from "./digest.ts";
 import { explainFolderError } from "./errors.ts";
@@ -26,7 +27,11 @@ async function removePartials(folder: string): Promise<void> {
   }
 }
 
-async function writeFiles(folder: string, files: Policy["files"], signal: AbortSignal): Promise<void> {
+async function writeFiles(
+  folder: string,
+  files: Record<string, Contents>,
+  signal: AbortSignal,
+): Promise<void> {
   for (const inner of new Set(Object.keys(files).map((name) => dirname(join(folder, name))))) {
     await makeFolder(inner);
     await removePartials(inner);
@@ -37,7 +42,7 @@ async function writeFiles(folder: string, files: Policy["files"], signal: AbortS
   }
 }
 
-async function report(result: Result): Promise<Record<string, string>> {
+async function report(result: Result): Promise<Record<string, Contents>> {
   const [{ parseHTML }, { reportFiles }] = await Promise.all([
     import("linkedom"),
     import("../../report/files.ts"),
@@ -109,8 +114,19 @@ export async function inFolder(
     await store.scan();
     const result = await compute({ ...options, signal, onPolicy, store }).finally(() => store.close());
     await writeFiles(folder, policyFiles(plan, policies), signal);
+    return save(result);
+  }
+
+  async function save(result: Result): Promise<Result> {
     await writeRecord(folder, identity, await writeDigested(join(folder, RESULT), resultJson(result)));
     return result;
+  }
+
+  /** New requirements change the verdicts and the order of stored rows. The file of another release stays as it is. */
+  async function judgeStored(stored: Result): Promise<Result> {
+    const result = judgedAgain(stored, options.require);
+    const changed = String(result.require) !== String(stored.require);
+    return changed && stored.version === VERSION ? save(result) : result;
   }
 
   /** Brings the folder up to date. */
@@ -120,7 +136,7 @@ export async function inFolder(
       stored ??= await inspect(folder, plan, identity);
       await removePartials(folder);
       if (!stored) await writeRecord(folder, identity);
-      const result = stored ?? (await finish(signal));
+      const result = await (stored ? judgeStored(stored) : finish(signal));
       await rm(store.folder, { recursive: true, force: true, maxRetries: 3 });
       await writeFiles(folder, await report(result), signal);
       return result;
@@ -138,6 +154,6 @@ export async function inFolder(
     if (!stored || !(fault instanceof NoRoom || fault instanceof InputError))
       throw explainFolderError(error, folder);
     options.onNote?.(`The report was not redrawn. ${fault.message}.`);
-    return stored;
+    return judgedAgain(stored, options.require);
   }
 }

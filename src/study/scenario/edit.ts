@@ -60,6 +60,11 @@ export function withKey(scenario: Tree, path: string, value: unknown): Tree {
   return assign(rootKey(modelNamed(scenario.model)), scenario, splitPath(scenario, path), 0, value) as Tree;
 }
 
+/** As `withKey`, for each of these paths in turn. */
+export function withKeys(scenario: Tree, values: Tree): Tree {
+  return Object.entries(values).reduce((changed, [path, value]) => withKey(changed, path, value), scenario);
+}
+
 /** Whether setting `path` undoes what was set at `earlier`: that key itself, one inside it, or a rival. */
 export function displaces(scenario: Tree, path: string, earlier: string): boolean {
   const names = splitPath(scenario, path);

@@ -1,5 +1,5 @@
 // Cuts a study into jobs. The cuts depend on the scenario alone, so a study resumes with any number of workers.
-import type { Preparations, Workload } from "../../model/model.ts";
+import type { Block, Preparations, Workload } from "../../model/model.ts";
 
 /** One call of a model's `prepare`. Its result is whatever that returns. */
 export interface PrepareJob {
@@ -11,10 +11,8 @@ export interface PrepareJob {
 }
 
 /** Consecutive replications of one point. */
-export interface Part {
+export interface Part extends Block {
   point: number;
-  first: number;
-  count: number;
   prepared: Preparations<unknown>;
 }
 
@@ -49,22 +47,30 @@ export function* prepareJobs(work: readonly PointWork[]): Generator<PrepareJob> 
   }
 }
 
+/** The points to run, if not all, and which of them need curves, if not all. */
+export interface Selection {
+  points?: readonly number[];
+  curves?: (point: number) => boolean;
+}
+
 /** Small points share a job; large ones take several. `prepared` has an entry for each point that needs one. */
 export function* simulateJobs(
   work: readonly PointWork[],
   prepared: ReadonlyMap<number, Preparations<unknown>>,
+  { points, curves = () => true }: Selection = {},
 ): Generator<SimulateJob> {
   let serial = 0;
-  const empty = (): SimulateJob => ({ id: `simulate-${serial++}`, ms: 0, parts: [] });
+  const empty = (): SimulateJob => ({ id: `${points ? "again" : "simulate"}-${serial++}`, ms: 0, parts: [] });
   let job = empty();
-  for (const [point, { replications, blockSize, replicationMs }] of work.entries()) {
+  for (const point of points ?? work.keys()) {
+    const { replications, blockSize, replicationMs } = work[point];
     const blocks = Math.max(JOB_MS / (blockSize * replicationMs), replications / blockSize / PARTS_A_POINT);
     // A power of two of blocks, as `TallyTree` needs.
     let partSize = blockSize;
     while (partSize < replications && partSize < blocks * blockSize) partSize *= 2;
     for (let first = 0; first < replications; first += partSize) {
       const count = Math.min(partSize, replications - first);
-      job.parts.push({ point, first, count, prepared: prepared.get(point) ?? {} });
+      job.parts.push({ point, first, count, curves: curves(point), prepared: prepared.get(point) ?? {} });
       job.ms += count * replicationMs + POINT_MS;
       if (job.ms < JOB_MS) continue;
       yield job;

@@ -101,7 +101,12 @@ export async function checkRepeatable(
     const scenario = customPart(study, at);
     const labels = Object.keys(scenario.schemes);
     if (labels.length === 0) return [];
-    const all = await study.model.simulate(scenario, block, {}, blockContext(using, scenario, block.first));
+    const all = await study.model.simulate(
+      scenario,
+      { ...block, curves: false },
+      {},
+      blockContext(using, scenario, block.first),
+    );
     return labels.map((label, i) => ({ label, outcome: all[i][0] }));
   }
   async function replay(size: number, using: Context): Promise<void> {

@@ -8,9 +8,10 @@ import { type Tally, TallyTree, tallyOf } from "./tally.ts";
 export async function performJob(study: Study, job: Job, surroundings: Surroundings): Promise<unknown> {
   const { model } = study;
   const context = createContext(surroundings);
+  const locating = (point: number) => (error: unknown) => Promise.reject(study.locate(error, point));
   if ("prepare" in job) {
     const { point, scheme, index } = job.prepare;
-    return model.prepare!(study.scenarioAt(point), scheme, index, context);
+    return model.prepare!(study.scenarioAt(point), scheme, index, context).catch(locating(point));
   }
 
   const tallies: Tally[] = [];
@@ -19,12 +20,16 @@ export async function performJob(study: Study, job: Job, surroundings: Surroundi
     const { blockSize } = model.workload(scenario);
     const blocks = new TallyTree();
     for (let done = 0; done < part.count; done += blockSize) {
-      const block = { first: part.first + done, count: Math.min(blockSize, part.count - done) };
+      const block = {
+        first: part.first + done,
+        count: Math.min(blockSize, part.count - done),
+        curves: part.curves,
+      };
       const tick = (share: number): Promise<void> =>
         context.tick((tallies.length + (done + share * block.count) / part.count) / job.parts.length);
       await tick(0);
       const own = blockContext({ ...context, tick }, scenario, block.first);
-      const outcomes = await model.simulate(scenario, block, part.prepared, own);
+      const outcomes = await model.simulate(scenario, block, part.prepared, own).catch(locating(part.point));
       const played = { point: part.point, ...block, outcomes };
       await checkRepeatable(study, played, { ...context, tick: () => tick(1) }, surroundings.loadModule);
       blocks.add(tallyOf(outcomes));

@@ -9,7 +9,8 @@ export interface SchemeTally {
   values: Samples;
   /** This scheme's values minus those of the first scheme. */
   differences: Samples;
-  sums: Record<string, number[]>;
+  /** Typed, since a histogram of delays has thousands of entries and crosses from a worker for each point. */
+  sums: Record<string, Float64Array>;
 }
 
 /** One entry a scheme, in order. */
@@ -25,10 +26,10 @@ function mergeRecords<T>(
   return merged;
 }
 
-function addSums(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
+function addSums(a: ArrayLike<number>, b: ArrayLike<number>): Float64Array {
   if (a.length < b.length) return addSums(b, a);
-  const sums: number[] = [];
-  for (let i = 0; i < a.length; i++) sums.push(i < b.length ? a[i] + b[i] : a[i]);
+  const sums = new Float64Array(a);
+  for (let i = 0; i < b.length; i++) sums[i] += b[i];
   return sums;
 }
 

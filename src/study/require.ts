@@ -1,4 +1,4 @@
-// What a scheme must meet in a capacity search, and whether a row shows that it does.
+// What a row must meet, and whether it shows that it does.
 import { InputError, quote, suggest } from "../base/errors.ts";
 import type { Model, Row } from "../model/model.ts";
 
@@ -10,7 +10,7 @@ export interface Requirement {
   allowance?: number;
 }
 
-const FORM = /^([a-z]\w*) ?(>=|<=|>|<|≥|≤) ?([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?) ?(%?)$/i;
+const FORM = /^([^<>≥≤]*[^<>=≥≤ ]) ?(>=|<=|>|<|≥|≤) ?([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?) ?(%?)$/i;
 
 export const formatRequirement = ({ metric, relation, bound }: Requirement): string =>
   metric + relation + bound;
@@ -44,17 +44,28 @@ export function parseRequirement(text: string, { metrics }: Pick<Model, "metrics
   return { metric, relation, bound, allowance: Math.min(bound, 1 - bound) };
 }
 
-export function parseRequirements(texts: readonly string[], model: Pick<Model, "metrics">): Requirement[] {
-  if (texts.length === 0) throw new InputError("--require is missing: give at least one, as 'METRIC>=X'");
-  const requirements = texts.map((text) => parseRequirement(text, model));
-  for (const { metric } of requirements) {
-    const success = model.metrics[metric].conditionalOn;
-    if (!success || requirements.some((other) => other.metric === success)) continue;
-    throw new InputError(
-      `--require: ${metric} counts only the devices that get through, so it can look good while most fail. ` +
-        `Add a requirement on ${success}.`,
-    );
-  }
+/** Refuses a metric that counts only the devices that got through, unless a requirement says how many must. */
+export function checkGuarded(
+  option: string,
+  metric: string,
+  requirements: readonly Requirement[],
+  { metrics }: Pick<Model, "metrics">,
+): void {
+  const success = metrics[metric].conditionalOn;
+  if (!success || requirements.some((other) => other.metric === success)) return;
+  throw new InputError(
+    `${option}: ${metric} counts only the devices that get through, so it can look good while most fail. ` +
+      `Add a requirement on ${success}.`,
+  );
+}
+
+/** `known` has the metrics that can be required, with those of parts of the devices. */
+export function parseRequirements(
+  texts: string | readonly string[],
+  known: Pick<Model, "metrics">,
+): Requirement[] {
+  const requirements = [texts].flat().map((text) => parseRequirement(text, known));
+  for (const { metric } of requirements) checkGuarded("--require", metric, requirements, known);
   return requirements;
 }
 
@@ -97,11 +108,18 @@ export function coarseness(requirements: readonly Requirement[], row: Pick<Row, 
   return Math.max(...ratios);
 }
 
-/** How far a row's means are from meeting the requirements, each against the size of its bound. */
+/** A metric without a value misses by more than any that has one. */
+const NO_VALUE = 1e9;
+
+/**
+ * How far a row's means are from meeting the requirements, each against the size of its bound. A share goes by its
+ * allowance: where 99% must connect, 98% misses by as much as twice the delay that is allowed.
+ */
 export function shortfall(requirements: readonly Requirement[], { metrics }: Pick<Row, "metrics">): number {
   return requirements.reduce((sum, requirement) => {
     const mean = metrics[requirement.metric]?.mean ?? null;
-    if (mean === null) return Infinity;
-    return sum + Math.max(0, -margin(requirement, mean)) / (Math.abs(requirement.bound) || 1);
+    if (mean === null) return sum + NO_VALUE;
+    const size = requirement.allowance || Math.abs(requirement.bound) || 1;
+    return sum + Math.max(0, -margin(requirement, mean)) / size;
   }, 0);
 }
