@@ -137,7 +137,7 @@ inBrowser("your own sites, reports and power table give what the CLI gives", asy
     await give("Sites", file("power.csv.gz"));
     await give("Reports", reports);
     await press(page, "Classify");
-    await page.locator(".tool .fault", { hasText: "power.csv.gz: found no header row" }).waitFor();
+    await page.locator(".tool .fault", { hasText: "power.csv.gz: needs a column named site" }).waitFor();
     await give("Sites", file("sites.csv"));
     await press(page, "Classify");
     assert.is((await saved(page, "Download links.csv")).text, readFileSync(file("links.csv"), "utf8"));
@@ -165,6 +165,22 @@ inBrowser("your own sites, reports and power table give what the CLI gives", asy
   } finally {
     rmSync(folder, { recursive: true });
   }
+});
+
+inBrowser("an arrivals file in UTF-16 is read once its question is answered", async (visit) => {
+  const { page } = await visit(linkTo({ model: "rach", replications: 2, schemes: { plain: {} } }));
+  await settled(page);
+  await page.locator("summary", { hasText: "Traffic" }).click();
+  const buffer = Buffer.from("\uFEFFtime\r\n01/02/2025 23:59:59\r\n02/02/2025 00:00:01\r\n", "utf16le");
+  const choose = () =>
+    page
+      .getByLabel("File for traffic.file")
+      .setInputFiles({ name: "wake.csv", mimeType: "text/csv", buffer });
+  await choose();
+  await page.getByText("set traffic.dateOrder to").first().waitFor();
+  await page.locator('[name="traffic.dateOrder"]').selectOption("dayFirst");
+  await choose();
+  await page.getByText('2 devices over 2 s: "time"').first().waitFor();
 });
 
 inBrowser("the benchmark times a kernel without tfjs, and can be cancelled", async (visit) => {
