@@ -85,6 +85,8 @@ test("a file that can be read in two ways asks for a key, and each answer gives 
     ["time\n500000000000\n500000002000\n", "timeUnit", { us: 0.002 }],
     [wave.join("\n"), "timeUnit", { s: Math.max(...wave) - Math.min(...wave) }],
     ["3\n0\n5\n3\n1\n", "timeUnit", { s: 5 }],
+    ["arrivals\n3\n0\n5\n3\n1\n", "timeUnit", { s: 5 }],
+    ["minute,devices\n0,5\n1,7\n", "timeColumn", { minute: 60 }],
     ["time_s,time_ms\n0,20\n5,30\n", "timeColumn", { time_s: 5, time_ms: 0.01 }],
     ["sent,heard\n08:00:00,08:00:01\n08:00:02,08:00:05\n", "timeColumn", { sent: 2, heard: 4 }],
     ["meter,Elapsed (min)\n1,2\n2,4\n", "timeColumn", { "elapsed (min)": 120 }],

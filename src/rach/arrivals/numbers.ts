@@ -16,12 +16,12 @@ export type Unit = NonNullable<Answers["timeUnit"]>;
 
 /** What each unit is called, and the words for it that may end a column's name. */
 export const UNITS: Record<Unit, { form: string; words: string[]; seconds: number }> = {
-  s: { form: "seconds", words: ["s", "sec", "secs", "seconds"], seconds: 1 },
+  s: { form: "seconds", words: ["s", "sec", "secs", "second", "seconds"], seconds: 1 },
   ms: { form: "milliseconds", words: ["ms", "msec", "millis", "milliseconds"], seconds: 1e-3 },
   us: { form: "microseconds", words: ["us", "µs", "μs", "usec", "microseconds"], seconds: 1e-6 },
   ns: { form: "nanoseconds", words: ["ns", "nanoseconds"], seconds: 1e-9 },
-  min: { form: "minutes", words: ["min", "minutes"], seconds: 60 },
-  h: { form: "hours", words: ["h", "hours"], seconds: 3600 },
+  min: { form: "minutes", words: ["min", "minute", "minutes"], seconds: 60 },
+  h: { form: "hours", words: ["h", "hour", "hours"], seconds: 3600 },
   days: { form: "days", words: ["days"], seconds: DAY_S },
   hhmmss: { form: "the digits of a clock", words: ["hhmmss"], seconds: 1 },
   hhmm: { form: "the digits of a clock", words: ["hhmm"], seconds: 60 },
@@ -51,7 +51,7 @@ function inSeconds(values: Float64Array, unit: Unit): Float64Array {
 }
 
 /**
- * Whether numbers without a header look like a rate or a count for each interval. Times are in order, or else
+ * Whether numbers with no sure name look like a rate or a count for each interval. Times are in order, or else
  * shuffled from about 0 on; a rate goes up and down, and does so smoothly, far from 0 or in repeated whole numbers.
  */
 function looksLikeRates(values: Float64Array): boolean {
@@ -79,7 +79,9 @@ function findUnit(
   const unix = (["s", "ms", "us", "ns"] as const).find(isUnixIn);
   if (unix) return unix;
   if (Math.max(-low, high) > UNIX_S.tooLarge) ask("is too large for seconds", "ms, us or ns");
-  if (table.header[time] === LONE_COLUMN && looksLikeRates(values)) {
+  const mayBeRates =
+    table.header[time] === LONE_COLUMN || /^(arrivals|activations)$/i.test(table.header[time].trim());
+  if (mayBeRates && looksLikeRates(values)) {
     ask(
       "the numbers go up and down like rates or counts, which need the two columns time_s and devices",
       "s if they are times in seconds",

@@ -26,7 +26,7 @@ export function readDates({ table, rows, answers }: Sheet, column: number, dates
     const date = distinct[Math.max(...readings.map(({ fault }) => fault))];
     const problem = isDate(date)
       ? `its day and month are not in the order of ${answers.dateOrder ? answers.keyPath("dateOrder") : "the dates above"}`
-      : "there is no such date; write it like 2025-01-31";
+      : "there is no such date, or a part of it is missing; write it like 2025-01-31";
     table.reject(rowWith(date), column, problem);
   }
   if (!sound.every(({ starts }) => agree(starts, sound[0].starts))) {
