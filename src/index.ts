@@ -16,3 +16,4 @@ export {
   type CapacityRow,
   capacity,
 } from "./capacity/capacity.ts";
+export { type TuneOptions, type TuneResult, type TuneRow, tune } from "./capacity/tune/tune.ts";

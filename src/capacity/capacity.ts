@@ -1,13 +1,14 @@
-import { InputError, quote, suggest } from "../base/errors.ts";
-import { LIMITS } from "../base/limits.ts";
+import { InputError, quote } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
 import type { Model, Row } from "../model/model.ts";
 import type { Tree } from "../model/tree.ts";
+import { type Knob, knobOf, meaningOf, ownerOf, schemesConcerned, standInFor } from "./knobs.ts";
 import { type Range, rangeOf, scanValues } from "./range.ts";
 import { formatRequirement, parseRequirements } from "../study/require.ts";
-import { type Answer, type Probe, type Question, searchTogether } from "./search.ts";
+import { budgetOf } from "./replications.ts";
+import { type Answer, type Probe, searchTogether } from "./search.ts";
 import { RESULT_FORMAT, type RunOptions, run } from "../study/run.ts";
-import { splitPath, withChange, withKey } from "../study/scenario/edit.ts";
+import { withChange, withKey, withKeys } from "../study/scenario/edit.ts";
 import { asScenario, readFileKeys } from "../study/scenario/files.ts";
 import { Study } from "../study/study.ts";
 
@@ -31,6 +32,8 @@ export interface CapacityRow {
   /** `none`: no value tried qualifies. `all`: all do, so `capacity` is just the end of the range. */
   status: Answer["status"];
   range: [min: number, max: number];
+  /** Where only a standard's values were tried: its name for the key. */
+  standard?: string;
   /** The capacity or, where there is none, the value that came nearest. */
   at: number;
   /** The required metrics and the model's success share at that value, from this many replications. */
@@ -49,22 +52,12 @@ export interface CapacityResult {
   rows: CapacityRow[];
 }
 
-/** With fewer, intervals are too wide to accept anything. */
-const LEAST_REPLICATIONS = 4;
-const MOST_REPLICATIONS_RATIO = 8;
-/** The most work at one value, by the model's own estimate, to show a claim about a rare event. */
-const RARE_EVENT_MS = 20_000;
 /** For progress: the runs that one search takes beyond its scan. */
 const BISECTION_RUNS = 20;
 
 /** The model's measures of how many devices got through. */
 function successMetrics({ metrics }: Model): string[] {
   return [...new Set(Object.values(metrics).flatMap(({ conditionalOn }) => conditionalOn ?? []))];
-}
-
-/** The scheme that can be searched in place of all others, where none of them changes these metrics. */
-function standInFor({ standIn }: Model, metrics: Set<string>): object | undefined {
-  return [...metrics].every((name) => standIn?.metrics.includes(name)) ? standIn?.scheme : undefined;
 }
 
 async function rowsAt(
@@ -86,13 +79,16 @@ async function rowsAt(
 
 function notesOn(
   { status, trial, unsure, hole }: Answer,
-  { min, max, allowed }: Range,
+  { min, max, allowed, steps }: Range,
+  knob: Knob,
   smallest: boolean,
 ): string[] {
   const [end, option, further, lesser] = smallest
     ? [min, "--min", "lower", "larger"]
     : [max, "--max", "higher", "smaller"];
-  const notes: string[] = [];
+  const notes = [...knob.notes, ...(status === "none" ? [] : meaningOf(knob, trial.value))];
+  if (knob.standard && !steps)
+    notes.push(`No value from ${min} to ${max} is one that the standard allows for ${knob.standard.name}.`);
   if (status === "none") {
     notes.push(
       `No value tried from ${min} to ${max} ${unsure ? "could be shown to meet" : "meets"} the requirements.`,
@@ -110,27 +106,6 @@ function notesOn(
     );
   }
   return [...notes, ...(trial.row.notes ?? [])];
-}
-
-function replicationsOf(
-  own: number,
-  most: number | undefined,
-  scenarioAt: (value: number) => Tree,
-): Question["replications"] {
-  const usual = Math.max(LEAST_REPLICATIONS, own);
-  function affordable(value: number): number {
-    const [{ replicationMs }] = new Study(scenarioAt(value)).survey().work;
-    return Math.min(LIMITS.replications, Math.floor(RARE_EVENT_MS / replicationMs));
-  }
-  if (most === undefined) {
-    return { usual, most: Math.min(LIMITS.replications, MOST_REPLICATIONS_RATIO * usual), affordable };
-  }
-  if (Number.isInteger(most) && most >= usual && most <= LIMITS.replications) {
-    return { usual, most, affordable: () => most };
-  }
-  throw new InputError(
-    `--max-replications is ${quote(most)}, but must be a whole number from ${usual} to ${LIMITS.replications}`,
-  );
 }
 
 /**
@@ -151,51 +126,59 @@ export async function capacity(scenario: unknown, options: CapacityOptions): Pro
   const rows: CapacityRow[] = [];
   async function searchAt(index: number): Promise<void> {
     const [point, whole] = [study.valuesAt(index), study.givenAt(index)];
-    const { schemes, replications } = study.scenarioAt(index);
-    // An option of one scheme concerns no other.
-    const [group, owner] = splitPath({ schemes }, vary);
-    if (group === "schemes" && !Object.hasOwn(schemes, owner)) {
-      throw new InputError(`names no scheme. ${suggest(owner ?? "", Object.keys(schemes))}`, vary);
-    }
-    const labels = group === "schemes" ? [owner] : Object.keys(schemes);
-    const standIn = group !== "schemes" && standInFor(study.model, shown);
-    const searched = standIn ? labels.slice(0, 1) : labels;
-    const only = (some: string[]): Tree => ({
-      ...whole,
-      schemes: Object.fromEntries(some.map((label) => [label, standIn || schemes[label]])),
-    });
+    const parsed = study.scenarioAt(index);
+    const labels = schemesConcerned(parsed, [vary]);
+    const standIn = !ownerOf(parsed, vary) && standInFor(study.model, shown);
+    const knobs = labels.map((label) => knobOf(study.model, parsed, label, vary));
+    // Schemes share their runs if they see the same key.
+    const kinds = knobs.map(({ path, standard }) => JSON.stringify([path, standard]));
+    const found: CapacityRow[] = [];
 
-    const range = await rangeOf(only(searched), vary, { min, max });
-    const rounds = scanValues(range).length + BISECTION_RUNS;
-    const answers = await searchTogether(
-      searched,
-      (label) => ({
-        requirements,
-        range,
-        smallest,
-        replications: replicationsOf(replications, maxReplications, (value) =>
-          withKey(only([label]), vary, value),
-        ),
-      }),
-      (probe, some) => rowsAt(only(some), vary, probe, runOptions),
-      (round) =>
-        onProgress?.({ share: (index + Math.min(0.99, round / rounds)) / study.points, remainingS: null }),
-    );
-    labels.forEach((scheme, i) => {
-      const answer = answers[standIn ? 0 : i];
-      const { status, trial } = answer;
-      rows.push({
-        point,
-        scheme,
-        capacity: status === "none" ? null : trial.value,
-        status,
-        range: [range.min, range.max],
-        at: trial.value,
-        metrics: Object.fromEntries(Object.entries(trial.row.metrics).filter(([name]) => shown.has(name))),
-        replications: trial.replications,
-        notes: notesOn(answer, range, smallest),
+    for (const [turn, kind] of [...new Set(kinds)].entries()) {
+      const group = labels.filter((_, i) => kinds[i] === kind);
+      const searched = standIn ? group.slice(0, 1) : group;
+      const knob = knobs[kinds.indexOf(kind)];
+      const only = (some: string[]): Tree => {
+        const schemes = Object.fromEntries(some.map((label) => [label, standIn || parsed.schemes[label]]));
+        return withKeys({ ...whole, schemes }, knob.groundwork);
+      };
+      const range = await rangeOf(only(searched), knob, { min, max });
+      const rounds = scanValues(range).length + BISECTION_RUNS;
+      const answers = await searchTogether(
+        searched,
+        (label) => ({
+          requirements,
+          range,
+          smallest,
+          replications: budgetOf(parsed.replications, maxReplications, (value: number) =>
+            withKey(only([label]), knob.path, value),
+          ),
+        }),
+        (probe, some) => rowsAt(only(some), knob.path, probe, runOptions),
+        (round) => {
+          const share = (turn + Math.min(0.99, round / rounds)) / new Set(kinds).size;
+          onProgress?.({ share: (index + share) / study.points, remainingS: null });
+        },
+      );
+      group.forEach((scheme, i) => {
+        const answer = answers[standIn ? 0 : i];
+        const { status, trial } = answer;
+        const place = labels.indexOf(scheme);
+        found[place] = {
+          point,
+          scheme,
+          capacity: status === "none" ? null : trial.value,
+          status,
+          range: [range.min, range.max],
+          ...(range.steps && { standard: knob.standard!.name }),
+          at: trial.value,
+          metrics: Object.fromEntries(Object.entries(trial.row.metrics).filter(([name]) => shown.has(name))),
+          replications: trial.replications,
+          notes: notesOn(answer, range, knobs[place], smallest),
+        };
       });
-    });
+    }
+    rows.push(...found);
   }
   for (let index = 0; index < study.points; index++)
     await searchAt(index).catch((error) => Promise.reject(study.locate(error, index)));

@@ -4,6 +4,7 @@ import { type Tree, allowedBy, isTree, lookUp, rootKey } from "../model/tree.ts"
 import { modelNamed } from "../study/models.ts";
 import { planStudy } from "../study/run.ts";
 import { splitPath, withKey } from "../study/scenario/edit.ts";
+import type { Knob } from "./knobs.ts";
 
 interface Bounds {
   min: number;
@@ -16,6 +17,8 @@ export interface Range extends Bounds {
   finest: number;
   /** What the key itself allows. */
   allowed: Bounds;
+  /** Where a standard signals the key: its values in the range, which are then the only ones tried. */
+  steps?: number[];
 }
 
 /** A default range reaches values that cost this many times the scenario as it is, or this long, if that is more. */
@@ -46,12 +49,8 @@ function refuseLostList(scenario: Tree, path: string, names: string[]): void {
   throw new InputError(`cannot be varied, since a number would replace the list or file in ${list}`, path);
 }
 
-/** The values that a key allows, and the one that it has, if that is a number. */
-async function numericKey(scenario: Tree, path: string): Promise<Bounds & { own: unknown }> {
-  const names = splitPath(scenario, path);
-  if (["model", "seed", "replications", "sweep", "cases", "case"].includes(names[0]))
-    throw new InputError("cannot be varied", path);
-  const { key, value } = lookUp(rootKey(modelNamed(scenario.model)), scenario, names);
+/** The values that a key allows. */
+async function boundsOf(scenario: Tree, { path, key }: Knob): Promise<Bounds> {
   // For a key that does not exist, the check of the scenario has the best message.
   if (!key) await planStudy(withKey(scenario, path, 1));
   const form = key?.forms.find((candidate) => candidate.is === "number");
@@ -60,8 +59,8 @@ async function numericKey(scenario: Tree, path: string): Promise<Bounds & { own:
       `cannot be varied, since it is ${key ? allowedBy(key) : "no key"} and not a number`,
       path,
     );
-  refuseLostList(scenario, path, names);
-  return { ...form, own: value ?? key!.default };
+  refuseLostList(scenario, path, splitPath(scenario, path));
+  return form;
 }
 
 /** The rough cost of a scenario, or Infinity if the model refuses it. */
@@ -82,19 +81,36 @@ function ladder({ min, max, whole }: Bounds, anchor: number): number[] {
     .filter(Number.isFinite);
 }
 
+/** The standard's values between the given ends that the scenario can take, if there are any. */
+async function standardRange(
+  scenario: Tree,
+  { path, standard }: Knob,
+  { min = -Infinity, max = Infinity }: Partial<Bounds>,
+): Promise<Range | undefined> {
+  const legal: number[] = [];
+  for (const value of standard?.values ?? [])
+    if ((await costMs(withKey(scenario, path, value))) < Infinity) legal.push(value);
+  const steps = legal.filter((value) => value >= min && value <= max);
+  if (steps.length === 0) return undefined;
+  const endsOf = (values: number[]): Bounds => ({ min: values[0], max: values.at(-1)!, whole: false });
+  return { ...endsOf(steps), finest: 0, allowed: endsOf(legal), steps };
+}
+
 /** The range of a search in a scenario of one point. An end that is not given goes as far as is valid and quick to run. */
 export async function rangeOf(
   scenario: Tree,
-  path: string,
+  knob: Knob,
   given: { min?: number; max?: number },
 ): Promise<Range> {
-  const { own, ...allowed } = await numericKey(scenario, path);
-  for (const end of ["min", "max"] as const) {
-    const value = given[end];
-    if (value === undefined) continue;
-    if (!Number.isFinite(value)) throw new InputError(`--${end} is ${quote(value)}, but must be a number`);
-    await planStudy(withKey(scenario, path, value));
-  }
+  const { path, value: own } = knob;
+  const ends = (["min", "max"] as const).filter((end) => given[end] !== undefined);
+  const odd = ends.find((end) => !Number.isFinite(given[end]));
+  if (odd) throw new InputError(`--${odd} is ${quote(given[odd])}, but must be a number`);
+  const stepped = await standardRange(scenario, knob, given);
+  if (stepped) return stepped;
+
+  const allowed = await boundsOf(scenario, knob);
+  for (const end of ends) await planStudy(withKey(scenario, path, given[end]));
   const { min = allowed.min, max = allowed.max } = given;
   if (min > max) throw new InputError(`--min is ${min}, but must be at most --max, ${max}`);
   const { whole } = allowed;
@@ -126,7 +142,8 @@ function roundest(value: number, slack: number, whole: boolean): number {
 }
 
 /** The values of the coarse scan, rising from one end of the range to the other. */
-export function scanValues({ min, max, whole, finest }: Range): number[] {
+export function scanValues({ min, max, whole, finest, steps }: Range): number[] {
+  if (steps) return [...steps];
   const step = (max - min) / EQUAL_STEPS;
   const inner = Array.from({ length: EQUAL_STEPS - 1 }, (_, i) =>
     roundest(min + step * (i + 1), step / 8, whole),
@@ -143,9 +160,10 @@ export function scanValues({ min, max, whole, finest }: Range): number[] {
 export function between(
   a: number,
   b: number,
-  { min, max, whole }: Range,
+  { min, max, whole, steps }: Range,
   firstGap: number,
 ): number | undefined {
+  if (steps) return undefined;
   const gap = Math.abs(a - b);
   const size = Math.min(Math.max(Math.abs(a), Math.abs(b)), max - min);
   if (gap <= Math.max(whole ? 1 : RESOLUTION * RESOLUTION * firstGap, RESOLUTION * size)) return undefined;

@@ -1,7 +1,8 @@
 // The search for one scheme. It runs nothing itself: it asks for rows, so that schemes can share runs.
 import type { Row } from "../model/model.ts";
 import { type Range, between, scanValues } from "./range.ts";
-import { type Requirement, type Verdict, coarseness, judge, shortfall } from "../study/require.ts";
+import { type Budget, moreReplications } from "./replications.ts";
+import { type Requirement, type Verdict, judge, shortfall } from "../study/require.ts";
 
 export interface Probe {
   value: number;
@@ -17,14 +18,7 @@ export interface Question {
   requirements: Requirement[];
   range: Range;
   smallest: boolean;
-  replications: {
-    /** No value is accepted on fewer. */
-    usual: number;
-    /** A value that is near a bound gets up to this many. */
-    most: number;
-    /** A claim about a rare event gets as many as it needs, if they are within this. */
-    affordable: (value: number) => number;
-  };
+  replications: Budget<number>;
 }
 
 export interface Answer {
@@ -42,26 +36,9 @@ export type Search<T> = Generator<Probe, T, Row>;
 const GLANCE_SHARE = 1 / 16;
 const LEAST_GLANCE = 4;
 const GLANCE_DOUBT = 2;
-const GROWTH = 8;
-/** A value that would fail with half its interval needs fewer to be sure of. */
-const GROWTH_TO_REJECT = 3;
-/** A rare share is undecided for good once its interval is this much of what the bound allows. */
-const FINE_ENOUGH = 0.5;
 /** Most values of the scan fail by far, and cost the most. This many replications show that, by this many intervals. */
 const PEEK = 2;
 const PEEK_DOUBT = 4;
-
-/** The replications to try after a row that was too close to call: more than it had, or else no more are worth it. */
-function moreReplications({ value, replications, row }: Trial, question: Question): number {
-  const { usual, most, affordable } = question.replications;
-  if (replications < usual) return usual;
-  const growth = judge(question.requirements, row, 0.5) === "fails" ? GROWTH_TO_REJECT : GROWTH;
-  if (replications < most) return Math.min(most, growth * replications);
-  // At best, with no event seen, the interval narrows in proportion to the replications.
-  const coarse = coarseness(question.requirements, row);
-  if (coarse <= FINE_ENOUGH || coarse * replications > affordable(value)) return replications;
-  return Math.min(affordable(value), Math.ceil(Math.min(growth, 4 * coarse) * replications));
-}
 
 /** A first look at a value. */
 function* glanceAt(value: number, { requirements, replications: { usual } }: Question): Search<Trial> {
@@ -80,7 +57,7 @@ function* examine(value: number, question: Question): Search<Trial> {
   let trial = yield* glanceAt(value, question);
   while (trial.verdict !== "fails") {
     if (trial.verdict !== "close" && trial.replications >= question.replications.usual) break;
-    const replications = moreReplications(trial, question);
+    const replications = moreReplications(trial, question.requirements, question.replications);
     if (replications <= trial.replications) break;
     const row = yield { value, replications };
     trial = { value, replications, row, verdict: judge(question.requirements, row) };

@@ -12,6 +12,7 @@ import { addExport } from "./export.ts";
 import { addInit } from "./init.ts";
 import { addPlayground } from "./playground.ts";
 import { addRun } from "./run.ts";
+import { addTune } from "./tune.ts";
 import { addValidate } from "./validate.ts";
 
 /** Prints what went wrong, without a stack trace, and gives the exit code. */
@@ -32,6 +33,7 @@ const program = new Command("rachlab")
 addRun(program);
 addInit(program);
 addCapacity(program);
+addTune(program);
 addValidate(program);
 const links = program
   .command("links")

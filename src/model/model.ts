@@ -112,8 +112,9 @@ export interface KeyFacts {
   unused?: boolean;
   /** The value in force where the key is left out or "auto". */
   value?: unknown;
-  /** Where a standard signals this setting: its name there, and the values that it allows, rising. */
-  standard?: { name: string; values: readonly number[] };
+  /** Where a standard signals this setting: its name there, and the values that it allows, rising, and what any of them
+   * means beyond its number, such as "no barring". */
+  standard?: { name: string; values: readonly number[]; meanings?: Record<number, string> };
 }
 
 export interface Model<Scenario extends BaseScenario = BaseScenario, Prepared = unknown> {

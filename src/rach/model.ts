@@ -1,6 +1,7 @@
 import type { Model, Outcome } from "../model/model.ts";
 import { withEngine } from "../wasm/engine.ts";
 import { rachFigures } from "./figures.ts";
+import { keyFacts } from "./key-facts.ts";
 import { loadOf } from "./load.ts";
 import { metrics, pooledMetrics } from "./metrics.ts";
 import { notesOn } from "./notes.ts";
@@ -19,6 +20,7 @@ export const rach: Model<RachScenario> = {
   title: "Timed random access (LTE, 3GPP TR 37.868)",
   schema: scenarioSchema,
   metrics,
+  keyFacts,
   check: checkScenario,
 
   workload({ traffic, rach, schemes }) {

@@ -30,9 +30,10 @@ export function formatCapacity({ model, vary, require, smallest, rows }: Capacit
   const [min, max] = [Math.min, Math.max].map((end) =>
     formatValue(end(...new Set(rows.flatMap(({ range }) => range)))),
   );
+  const standard = rows.find((row) => row.standard)?.standard;
   const title = [
     `${smallest ? "Smallest" : "Largest"} ${vary} with ${require.join(" and ")}`,
-    `Searched from ${min} to ${max}, and judged by the safe end of each 95% interval`,
+    `Searched ${standard ? `the standard's values of ${standard} ` : ""}from ${min} to ${max}, and judged by the safe end of each 95% interval`,
   ];
   return `${[title.join("\n"), table, notes.map((note) => `Note: ${note}`).join("\n")].filter(Boolean).join("\n\n")}\n`;
 }

@@ -13,7 +13,8 @@ export interface Summary {
 
 const MOST_NOTES = 12;
 
-const verdictOf = ({ meets }: Row): string => (meets === null ? "too close" : meets ? "yes" : "NO");
+export const verdictOf = ({ meets }: Pick<Row, "meets">): string =>
+  meets === null ? "too close" : meets ? "yes" : "NO";
 
 function notesOf(rows: Row[], metrics: Metrics, names: string[]): string[] {
   const concerned = new Map<string, Row[]>();

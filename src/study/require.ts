@@ -114,12 +114,18 @@ const NO_VALUE = 1e9;
 /**
  * How far a row's means are from meeting the requirements, each against the size of its bound. A share goes by its
  * allowance: where 99% must connect, 98% misses by as much as twice the delay that is allowed.
+ * With "safely", it goes by the unsafe end of each interval.
  */
-export function shortfall(requirements: readonly Requirement[], { metrics }: Pick<Row, "metrics">): number {
+export function shortfall(
+  requirements: readonly Requirement[],
+  { metrics }: Pick<Row, "metrics">,
+  how?: "safely",
+): number {
   return requirements.reduce((sum, requirement) => {
-    const mean = metrics[requirement.metric]?.mean ?? null;
-    if (mean === null) return sum + NO_VALUE;
+    const part = !how ? "mean" : requirement.relation.startsWith(">") ? "low" : "high";
+    const value = metrics[requirement.metric]?.[part] ?? null;
+    if (value === null) return sum + NO_VALUE;
     const size = requirement.allowance || Math.abs(requirement.bound) || 1;
-    return sum + Math.max(0, -margin(requirement, mean)) / size;
+    return sum + Math.max(0, -margin(requirement, value)) / size;
   }, 0);
 }

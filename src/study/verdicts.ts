@@ -5,7 +5,7 @@ import { modelNamed } from "./models.ts";
 import { type Requirement, formatRequirement, judge, parseRequirements, shortfall } from "./require.ts";
 import type { Result } from "./run.ts";
 
-const MEETS = { fails: false, undefined: false, close: null, meets: true };
+export const MEETS = { fails: false, undefined: false, close: null, meets: true };
 const WORST_FIRST = [false, null, true];
 
 /** The rows of each point, in the order of the study however they have been sorted. */
