@@ -57,7 +57,7 @@ const late = (most: number | string): string => `${typeof most === "number" ? co
 
 const AREAS: Record<string, [what: string, ...most: (number | string)[]][]> = {
   Studies: [
-    ["Sweep points; swept keys; schemes", LIMITS.sweepPoints, LIMITS.sweptKeys, LIMITS.schemes],
+    ["Points, with cases; swept keys; schemes", LIMITS.sweepPoints, LIMITS.sweptKeys, LIMITS.schemes],
     ["Replications", LIMITS.replications],
     ["Rows in a result; their size", LIMITS.resultRows, late(bytes(LIMITS.resultBytes))],
     ["Workers", MAX_WORKERS],

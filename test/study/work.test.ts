@@ -25,6 +25,8 @@ setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
 
 function liveBytes() {
+  // The bytes of dead typed arrays are freed in the background, which the next collection waits for.
+  collect();
   collect();
   const { heapUsed, external } = process.memoryUsage();
   return heapUsed + external;
