@@ -87,6 +87,7 @@ const AREAS: Record<string, [what: string, ...most: (number | string)[]][]> = {
   ],
   "Timed access": [
     ["Devices, or rows of an arrivals file", LIMITS.devices],
+    ["Groups; coupling losses in one list", LIMITS.groups, LIMITS.lossClasses],
     ["The period, or the span of a file", `${count(LIMITS.periodS)} s`],
     ["Occasions under a custom rule", LIMITS.ruleCalls],
     ["Preambles; transmissions of a device", MAX_PREAMBLES, mostOf("rach", "maxTransmissions")],

@@ -112,7 +112,8 @@ export class Span<T> {
 
   /** Sets the first `count` items, and gives the span back. */
   fill(value: T, count: i32): Span<T> {
-    for (let i = 0; i < count; i++) this[i] = value;
+    if (sizeof<T>() == 1) memory.fill(this.at(0, count), <u8>value, count);
+    else for (let i = 0; i < count; i++) this[i] = value;
     return this;
   }
 

@@ -1,190 +1,251 @@
 import { Span, reserve } from "../core";
-import { LANES, mulAdd4, within4 } from "../math/lanes";
-import { toFront4 } from "../math/select";
-import { Stream, seedStream } from "../random/stream";
-import { Arrivals } from "./arrivals";
+import { LANES } from "../math/lanes";
+import { Cell } from "../radio/cell";
+import { Stream, createStream, seedStream } from "../random/stream";
+import { Attempts } from "./attempts";
 import { Barring } from "./barring";
-import { Calendar } from "./calendar";
-import { Contention } from "./contention";
-import { Delays } from "./delays";
-import { COUNT_BITS, COUNT_MASK, Fate, Procedure } from "./procedure";
+import { BeamSettings, Beams } from "./beams";
+import { Carrier } from "./carrier";
+import { Contention, Outcome } from "./contention";
+import { Devices, deviceOf } from "./devices";
+import { Gate } from "./gate";
+import { Grants } from "./grants";
+import { Pool, createPools } from "./pool";
+import { Population } from "./population";
+import { NO_MSG4, Responses } from "./responder";
+import { AccessSettings, GateKind } from "./settings";
 import { Timeline } from "./timeline";
-import { Uplink } from "./uplink";
 
-/** Each has its own stream, so that all schemes meet the same devices. */
 const enum Purpose {
-  Arrivals = 1,
-  Places,
-  Access,
+  access = 1,
+  sensing,
 }
 
-/** One cell going through the procedure, a replication at a time. */
+function mostPreambles(settings: AccessSettings): i32 {
+  let most = 0;
+  for (let p = 0; p < settings.poolCount; p++) most = max(most, settings.pools[p].preambles);
+  return most;
+}
+
+/** The four-step procedure in one cell, an occasion at a time. `Clock` says which occasion comes next. */
 @unmanaged
 export class Access {
-  random: Stream;
-  calendar: Calendar;
-  contention: Contention;
-  delays: Delays;
-  timeline: Timeline = new Timeline();
-  /** Scratch: one value a device. */
-  draws: Span<i32> = reserve<i32>(this.arrivals.devices);
+  random: Stream = createStream();
+  private sensing: Stream = createStream();
+  population: Population = new Population(this.settings, this.cell);
+  devices: Devices = this.population.devices;
+  pools: Span<Pool> = createPools(this.settings, this.population);
+  barring: Barring = new Barring(this.settings.barring, this.devices, this.pools, this.random);
+  private beams: Beams | null = this.beamSettings
+    ? new Beams(this.beamSettings!, this.cell!, this.devices)
+    : null;
+  contention: Contention = new Contention(
+    this.population,
+    this.beams,
+    mostPreambles(this.settings),
+    this.settings.lateCollisions,
+    this.random,
+  );
+  attempts: Attempts = new Attempts(this.settings, this.population, this.pools, this.timeline, this.random);
+  responses: Responses = new Responses(mostPreambles(this.settings));
+  private grants: Grants | null = this.settings.grants
+    ? new Grants(this.settings.grants!, this.random)
+    : null;
+  private carrier: Carrier | null = this.settings.carrier ? new Carrier(this.settings.carrier!) : null;
+  /** At the present occasion: by Msg3, when its Msg4 ends; and the number of senders. */
+  private msg4EndMs: Span<i32> = reserve<i32>(this.devices.room);
+  private senders: i32;
 
-  /** The present occasion, the last that may be run, and the last at which a preamble was sent. */
-  now: f64;
-  end: f64;
-  lastUsed: f64;
-  activated: i32;
-  /** The devices that gave up, with a `Fate` in place of their count. */
-  lost: Span<u32> = reserve<u32>(this.arrivals.devices);
-  lostCount: i32;
-  collided: f64;
-  sent: f64;
-  sentByConnected: f64;
-
-  /** The replication stops `cutoff` occasions after the last activation. */
   constructor(
-    public procedure: Procedure,
-    public arrivals: Arrivals,
-    public barring: Barring,
-    uplink: Uplink | null,
-    deadlineMs: f64,
-    public cutoff: f64,
-  ) {
-    const longestRetry =
-      <f64>(procedure.longestAttemptMs + procedure.settings.backoffMs) / procedure.settings.occasionMs;
-    this.calendar = new Calendar(arrivals.devices, <i32>max(longestRetry, barring.settings.longestWait) + 2);
-    const random = new Stream();
-    this.random = random;
-    this.contention = new Contention(arrivals.devices, procedure, uplink, random);
-    this.delays = new Delays(arrivals.devices, deadlineMs);
+    public settings: AccessSettings,
+    private cell: Cell | null,
+    private beamSettings: BeamSettings | null,
+    private timeline: Timeline | null,
+  ) {}
+
+  /** `series` is 0 for the replications of a run. */
+  restart(seed: f64, replication: u32, series: u32): void {
+    seedStream(this.random, seed, replication, series + Purpose.access);
+    seedStream(this.sensing, seed, replication, series + Purpose.sensing);
+    this.recall();
+    this.population.restart(seed, replication, series);
+    for (let p = 0; p < this.settings.poolCount; p++) this.pools[p].restart();
+    this.barring.restart();
+    this.attempts.restart();
+    if (this.beams) this.beams!.restart();
+    if (this.grants) this.grants!.restart();
+    if (this.carrier) this.carrier!.restart();
+    if (this.timeline) this.timeline!.restart(this.population);
   }
 
-  /** Runs one occasion, and returns the number of devices that it handled. */
-  step(): i32 {
+  /** Takes out the devices that still wait for an occasion, and charges them for the attempts that they are in. */
+  recall(): void {
+    const tickets = this.contention.tickets;
+    for (let p = 0; p < this.settings.poolCount; p++) {
+      const pool = this.pools[p];
+      const gate = pool.gate;
+      const count = pool.calendar.takeAll(tickets);
+      for (let i = 0; i < count; i++) this.attempts.charge(pool, tickets[i]);
+      if (!gate) continue;
+      for (let i = 0; i < gate.heldCount; i++) this.attempts.charge(pool, gate.held[i]);
+      gate.restart();
+    }
+  }
+
+  /** Whether the base station can hear a device at all. */
+  @inline covers(device: i32): bool {
+    const beams = this.beams;
+    return beams ? beams.covers(device) : !this.settings.fading || this.devices.power[device] > 0;
+  }
+
+  private countCovered(tickets: Span<u32>, count: i32): i32 {
+    if (!this.beams && !this.population.anyUnheard) return count;
+    let covered = 0;
+    for (let i = 0; i < count; i++) covered += <i32>this.covers(deviceOf(tickets[i]));
+    return covered;
+  }
+
+  private passGate(gate: Gate, tickets: Span<u32>, count: i32): i32 {
+    const isIdeal = gate.settings.kind == GateKind.ideal;
+    if (isIdeal) gate.readyInCoverage += this.countCovered(tickets, count);
+    const passed = gate.admit(tickets, count, this.random);
+    if (isIdeal) gate.readyInCoverage -= this.countCovered(tickets, passed);
+    return passed;
+  }
+
+  /** The first half of a pool's next occasion, up to the responses. Returns the number of devices that were ready. */
+  open(pool: Pool): i32 {
     const contention = this.contention;
-    const senders = contention.senders;
-    const occasions = this.arrivals.occasions;
-    const now = this.now;
-    const due = this.calendar.take(now, senders);
-    let ready = due;
-    let device = this.activated;
-    while (occasions[device] <= now) senders[ready++] = device++ << COUNT_BITS;
-    this.activated = device;
+    const tickets = contention.tickets;
+    const gate = pool.gate;
+    const ready = pool.takeReady(tickets);
+    let count = this.barring.admit(pool, tickets, ready);
+    if (gate) count = this.passGate(gate, tickets, count);
+    // Backoff looks ahead at t300, so it runs out here only behind a gate, or in the wait for a first occasion.
+    const t300Ms = this.settings.t300Ms;
+    if (gate ? t300Ms < Infinity : t300Ms <= pool.settings.periodMs + pool.settings.firstMs)
+      count = this.attempts.dropExpired(pool, tickets, count);
+    this.senders = count;
 
-    const count = this.barring.admit(senders, ready, this.draws, this.calendar, this.random);
-    const connected = this.connect(contention.resolve(count));
-    const gaveUp = connected < count ? this.backOff(count) : 0;
-    this.barring.observe(contention.idle);
-
-    if (count > 0) this.lastUsed = now;
-    this.sent += count;
-    this.collided += contention.collided;
-    this.timeline.add(now, ready - due, count, connected, gaveUp);
+    contention.sendPreambles(pool, count);
+    const grants = this.grants;
+    if (grants) grants.respond(pool.settings, pool.nextMs, contention.detectedCount, this.responses);
+    else this.carrier!.respond(pool.settings, pool.nextMs, contention.detectedCount, this.responses);
     return ready + count;
   }
 
-  /** Takes the decoded senders through HARQ, and returns how many connect. */
-  private connect(decodedCount: i32): i32 {
-    const procedure = this.procedure;
+  /** The preambles of the open occasion on which anybody was heard. Ask once. */
+  countHeard(pool: Pool): i32 {
+    return this.contention.countHeard(pool, this.sensing);
+  }
+
+  /** The second half of the occasion, from Msg3 to the backoff. */
+  close(pool: Pool): void {
     const contention = this.contention;
-    const delays = this.delays;
-    const harqMs = this.draws;
-    for (let k = 0; k < decodedCount; k += LANES) harqMs.store4(k, procedure.drawHarqMs(this.random));
-    const nowMs = this.now * procedure.settings.occasionMs;
-    const timerMs = procedure.settings.contentionTimerMs;
-    const connectedBefore = delays.count;
-    let transmissions = 0;
-    for (let k = 0; k < decodedCount; k++) {
-      const sender = contention.msg3Sender[contention.decoded[k]];
-      const spareMs = timerMs - harqMs[k];
-      contention.fate[sender] = spareMs < 0 ? Fate.Error : Fate.Connected;
-      if (spareMs < 0) continue;
-      const device = contention.senders[sender];
-      delays.add(device >> COUNT_BITS, nowMs + <f64>(contention.learnsMs[sender] - spareMs));
-      transmissions += device & COUNT_MASK;
+    const timeline = this.timeline;
+    const count = this.senders;
+    contention.sendMsg3s(this.responses.count);
+    if (count > 0) {
+      if (timeline) timeline.addSenders(pool.nextMs + pool.settings.preambleMs - 1, count);
+      this.answerMsg3s(pool);
+      if (this.settleMsg3s(pool) < count) this.attempts.backOff(pool, contention, count);
+      this.count(pool);
+      this.steerBeams(pool);
     }
-    this.sentByConnected += transmissions;
-    return delays.count - connectedBefore;
+    pool.findNext(pool.next);
   }
 
-  /** Books each failed sender's next occasion, and returns how many give up instead. */
-  private backOff(count: i32): i32 {
-    const procedure = this.procedure;
-    const senders = this.contention.senders;
-    const fates = this.contention.fate;
-    const waits = this.contention.learnsMs;
-    const random = this.random;
-    const lost = this.lost.from(this.lostCount);
-    const connected = i32x4.splat(Fate.Connected);
-    const countMask = i32x4.splat(COUNT_MASK);
-    const maxTransmissions = i32x4.splat(procedure.settings.maxTransmissions);
-    const backoffMs = f32x4.splat(<f32>procedure.settings.backoffMs);
-    const occasionMs = f32x4.splat(<f32>procedure.settings.occasionMs);
-    let retries = 0;
-    let gaveUp = 0;
-    for (let i = 0; i < count; i += LANES) {
-      const devices = senders.load4(i);
-      const fate = fates.load4(i);
-      const failed = i32x4.bitmask(v128.and(i32x4.lt_s(fate, connected), within4(i, count)));
-      const spent = failed & i32x4.bitmask(i32x4.eq(v128.and(devices, countMask), maxTransmissions));
-      const readyMs = mulAdd4(random.uniform4(), backoffMs, f32x4.convert_i32x4_s(waits.load4(i)));
-      const wait = i32x4.trunc_sat_f32x4_s(f32x4.ceil(f32x4.div(readyMs, occasionMs)));
-      senders.store4(retries, toFront4(devices, failed ^ spent));
-      waits.store4(retries, toFront4(wait, failed ^ spent));
-      lost.store4(gaveUp, toFront4(v128.bitselect(fate, devices, countMask), spent));
-      retries += popcnt(failed ^ spent);
-      gaveUp += popcnt(spent);
+  private answerMsg3s(pool: Pool): void {
+    const contention = this.contention;
+    const decoded = contention.decoded;
+    const count = contention.decodedCount;
+    const msg4EndMs = this.msg4EndMs;
+    for (let m = 0; m < contention.msg3Count; m += LANES) msg4EndMs.store4(m, i32x4.splat(NO_MSG4));
+    const grants = this.grants;
+    if (grants)
+      return grants.resolve(pool.settings, decoded, count, contention.msg3Grant, this.responses, msg4EndMs);
+    this.carrier!.resolve(
+      pool.settings,
+      pool.nextMs,
+      decoded,
+      count,
+      contention.msg3Grant,
+      this.responses,
+      msg4EndMs,
+    );
+    for (let k = 0; k < count; k++) {
+      if (msg4EndMs[decoded[k]] != NO_MSG4) continue;
+      contention.outcomes[contention.msg3Sender[decoded[k]]] = Outcome.noRoomForMsg4;
+      pool.counts.lostToDownlink++;
     }
-    this.lostCount += gaveUp;
-    this.calendar.book(senders, waits, retries);
-    return gaveUp;
+  }
+
+  /** Connects those who get their Msg4 in time, and tells the others when they learn that they have not. Returns how many connect. */
+  private settleMsg3s(pool: Pool): i32 {
+    const settings = this.settings;
+    const contention = this.contention;
+    const responses = this.responses;
+    const attempts = this.attempts;
+    const radioUj = this.devices.radioUj;
+    const startMs = pool.nextMs;
+    const timerMs = pool.settings.contentionTimerMs;
+    const closesMs = pool.settings.windowOpensMs + pool.settings.windowMs;
+    const sendingMw = settings.sendingMw - settings.waitingMw;
+    const listeningMw = settings.listeningMw - settings.waitingMw;
+    let connected = 0;
+    for (let m = 0, count = contention.msg3Count; m < count; m++) {
+      const sender = contention.msg3Sender[m];
+      const grant = contention.msg3Grant[m];
+      const ticket = contention.tickets[sender];
+      const msg3EndMs = responses.msg3EndMs[grant];
+      const msg4EndMs = this.msg4EndMs[m];
+      const endMs = msg4EndMs == NO_MSG4 ? msg3EndMs + timerMs : msg4EndMs;
+      // Each preamble is charged for the whole window, but this device stopped listening at its response.
+      const listeningMs = endMs - msg3EndMs - (closesMs - responses.responseMs[grant]);
+      radioUj[deviceOf(ticket)] += sendingMw * <f32>responses.msg3Ms[grant] + listeningMw * <f32>listeningMs;
+      contention.endMs[sender] = endMs;
+      if (msg4EndMs == NO_MSG4) continue;
+      if (startMs + endMs > attempts.expiryMs(deviceOf(ticket))) {
+        contention.outcomes[sender] = Outcome.noRoomForMsg4;
+        continue;
+      }
+      attempts.connect(pool, ticket, startMs + endMs);
+      contention.outcomes[sender] = Outcome.settled;
+      connected++;
+    }
+    return connected;
+  }
+
+  private count(pool: Pool): void {
+    const contention = this.contention;
+    const counts = pool.counts;
+    const ungranted = contention.loneDetected - contention.loneGranted;
+    counts.occasions = pool.next + 1;
+    counts.collidedPreambles += contention.usedCount - contention.lone;
+    counts.sent += this.senders;
+    counts.contended += contention.contenders;
+    counts.collided += contention.contenders - contention.lone;
+    counts.detectedAlone += contention.loneDetected;
+    if (this.responses.shortOfTones) counts.lostToTones += ungranted;
+    else counts.lostToDownlink += ungranted;
+  }
+
+  private steerBeams(pool: Pool): void {
+    const beams = this.beams;
+    if (!beams) return;
+    const planner = beams.settings.planner;
+    if (!planner) return;
+    this.contention.reportSenders(pool, beams, this.sensing);
+    beams.replan(planner);
   }
 }
 
-/** `uplink` is null for the procedure without a radio. */
+/** `cell` is needed for beams, and for groups that list no coupling losses in a cell with fading. */
 export function createAccess(
-  procedure: Procedure,
-  arrivals: Arrivals,
-  barring: Barring,
-  uplink: Uplink | null,
-  deadlineMs: f64,
-  cutoff: f64,
+  settings: AccessSettings,
+  cell: Cell | null,
+  beams: BeamSettings | null,
+  timeline: Timeline | null,
 ): Access {
-  return new Access(procedure, arrivals, barring, uplink, deadlineMs, cutoff);
-}
-
-export function startAccess(access: Access, seed: f64, replication: u32): void {
-  const stream = access.random;
-  const devices = access.arrivals.devices;
-  seedStream(stream, seed, replication, Purpose.Arrivals);
-  access.arrivals.draw(access.random);
-  const uplink = access.contention.uplink;
-  if (uplink) {
-    seedStream(stream, seed, replication, Purpose.Places);
-    uplink.restart(devices, access.random);
-  }
-  seedStream(stream, seed, replication, Purpose.Access);
-  access.calendar.clear();
-  access.barring.restart();
-  access.end = devices > 0 ? access.arrivals.occasions[devices - 1] + access.cutoff : 0;
-  access.now = access.lastUsed = access.collided = access.sent = access.sentByConnected = 0;
-  access.activated = access.lostCount = 0;
-}
-
-/**
- * Runs occasions until their number and that of the devices handled reach `work`, so 1 runs one occasion.
- * Those at which nothing can happen are skipped. Returns false once the replication is over.
- */
-export function advanceAccess(access: Access, work: i32): bool {
-  const arrivals = access.arrivals;
-  while (work > 0) {
-    if (access.delays.count + access.lostCount == arrivals.devices) return false;
-    const next = access.barring.isAtRest()
-      ? min(access.now + access.calendar.nextWait(), arrivals.occasions[access.activated])
-      : access.now + 1;
-    if (next > access.end) return false;
-    access.now = next;
-    work -= 1 + access.step();
-  }
-  return true;
+  return new Access(settings, cell, beams, timeline);
 }

@@ -1,160 +1,180 @@
 import { Span, allocate, reserve } from "../core";
-import { LANES, mulAdd4 } from "../math/lanes";
-import { Lanes } from "../math/elementary";
+import { LANES } from "../math/lanes";
 import { Stream } from "../random/stream";
-import { Calendar } from "./calendar";
-import { COUNT_MASK } from "./procedure";
+import { ACCESS_CLASSES, Devices, UNBARRED, deviceOf, freshTicket, preamblesOf } from "./devices";
+import { Pool } from "./pool";
+import { BarringSettings, Broadcast } from "./settings";
 
-export const enum BarringKind {
-  none,
-  fixed,
-  ideal,
-  estimated,
-  custom,
+const NOBODY = -1;
+const ALL_CLASSES = (1 << ACCESS_CLASSES) - 1;
+
+function assign(to: Broadcast, from: Broadcast): void {
+  to.factor = from.factor;
+  to.timeMs = from.timeMs;
+  to.barredClasses = from.barredClasses;
 }
 
-/** Each kind reads only the settings that name it. */
-@unmanaged
-export class BarringSettings {
-  kind: BarringKind;
-  /** Fixed: the chance of passing. A barred device waits between these numbers of occasions. */
-  pass: f64;
-  shortestWait: f64;
-  longestWait: f64;
-  /** Ideal and estimated: the senders wanted at an occasion. */
-  load: f64;
-  /** Estimated: the factor on `pass` for each number of idle preambles. */
-  corrections: Span<f64>;
-  /** Estimated: the factor instead, once `overloadRun` occasions in a row have had no idle preamble. */
-  overloadCut: f64;
-  overloadRun: f64;
+function same(a: Broadcast, b: Broadcast): bool {
+  return a.factor == b.factor && a.timeMs == b.timeMs && a.barredClasses == b.barredClasses;
 }
 
-/** Skips are drawn this many at a time. */
-const BATCH = 16;
-
-/** Decides which ready devices may send. All kinds but the fixed one hold the rest for the next occasion. */
+/**
+ * The standard's barring, by a factor and by access classes. It acts before the first preamble of an attempt.
+ * What a controller wants at one boundary is announced then, and is in force from the next.
+ */
 @unmanaged
 export class Barring {
-  private kind: BarringKind = this.settings.kind;
-  /** The chance of passing. */
-  pass: f64 = this.settings.pass;
-  /** In no order. */
-  private held: Span<u32>;
-  heldCount: i32;
-  private skips: Span<i32> = allocate<i32>(BATCH);
-  private fullRun: i32;
+  inForce: Broadcast = new Broadcast();
+  announced: Broadcast = new Broadcast();
+  wanted: Broadcast = new Broadcast();
+  /** When the broadcast can next change. */
+  boundaryMs: f64;
+
+  /** By class: when it was last let in, and when it was barred after that, which is infinite while it is not. */
+  private openedMs: Span<f64> = allocate<f64>(ACCESS_CLASSES);
+  private closedMs: Span<f64> = allocate<f64>(ACCESS_CLASSES);
+  /** The devices that wait for their class, as chains: by class the first, and by device the next. */
+  private firstHeld: Span<i32> = reserve<i32>(ACCESS_CLASSES);
+  private nextHeld: Span<i32> = reserve<i32>(this.devices.room);
+  private heldCount: i32;
+  /** Scratch for one occasion. */
+  private draws: Span<f32> = reserve<f32>(this.devices.room);
+  private barred: Span<u32> = reserve<u32>(this.devices.room);
 
   constructor(
-    public settings: BarringSettings,
-    devices: i32,
-  ) {
-    this.held = reserve<u32>(settings.kind == BarringKind.none ? 0 : devices);
-  }
+    private settings: BarringSettings,
+    private devices: Devices,
+    private pools: Span<Pool>,
+    private random: Stream,
+  ) {}
 
   restart(): void {
-    this.heldCount = this.fullRun = 0;
-    if (this.kind != BarringKind.fixed) this.pass = 1;
+    this.firstHeld.fill(NOBODY, ACCESS_CLASSES);
+    this.heldCount = 0;
+    this.boundaryMs = this.settings.periodMs;
+    assign(this.wanted, this.settings.first);
+    this.beginWithWanted();
   }
 
-  /** Whether an occasion at which no device becomes ready would change nothing. */
-  @inline isAtRest(): bool {
-    return (
-      this.heldCount == 0 &&
-      this.kind != BarringKind.custom &&
-      (this.kind != BarringKind.estimated || this.pass == 1)
-    );
-  }
-
-  /** Takes the devices that have become ready, and leaves the senders there. Returns their number. */
-  admit(devices: Span<u32>, count: i32, scratch: Span<i32>, calendar: Calendar, random: Stream): i32 {
-    if (this.kind == BarringKind.none) return count;
-    if (this.kind == BarringKind.fixed) return this.admitFixed(devices, count, scratch, calendar, random);
-    const ready = this.heldCount + count;
-    if (this.kind == BarringKind.ideal) this.pass = min(1, this.settings.load / ready);
-    if (this.pass == 1) {
-      for (let i = 0; i < this.heldCount; i++) devices[count + i] = this.held[i];
-      this.heldCount = 0;
-      return ready;
+  /** Takes it that `wanted` has been in force since before time 0. */
+  beginWithWanted(): void {
+    assign(this.inForce, this.wanted);
+    assign(this.announced, this.wanted);
+    for (let c = 0; c < ACCESS_CLASSES; c++) {
+      this.openedMs[c] = 0;
+      this.closedMs[c] = this.inForce.barredClasses & (1 << c) ? 0 : Infinity;
     }
-    for (let i = 0; i < count; i += LANES) this.held.store4(this.heldCount + i, devices.load4(i));
-    const passed = this.release(devices, ready, random);
-    this.heldCount = ready - passed;
-    return passed;
   }
 
-  /** Only a device that has sent nothing yet can be barred. */
-  private admitFixed(
-    devices: Span<u32>,
-    count: i32,
-    scratch: Span<i32>,
-    calendar: Calendar,
-    random: Stream,
-  ): i32 {
-    const barred = this.held;
-    const draws = scratch.as<f32>();
-    const pass = <f32>this.pass;
-    for (let i = 0; i < count; i += LANES) draws.store4(i, random.uniform4());
+  announce(): void {
+    assign(this.announced, this.wanted);
+  }
+
+  /** Leaps over the boundaries before a time, where they could change nothing that a device would notice. */
+  skipTo(timeMs: f64): void {
+    const periodMs = this.settings.periodMs;
+    const rotating = this.settings.rotating;
+    if (
+      rotating ? this.heldCount > 0 : !same(this.inForce, this.announced) || !same(this.inForce, this.wanted)
+    )
+      return;
+    // One whole turn brings the times of every class up to date.
+    const lead = rotating ? ACCESS_CLASSES + 1 : 0;
+    this.boundaryMs = max(this.boundaryMs, (ceil(timeMs / periodMs) - lead) * periodMs);
+  }
+
+  /** Puts the announced broadcast in force, and lets in the devices whose classes it opens. */
+  crossBoundary(): void {
+    const nowMs = this.boundaryMs;
+    const periodMs = this.settings.periodMs;
+    const turn = <i32>(<i64>(nowMs / periodMs) % ACCESS_CLASSES);
+    if (this.settings.rotating) this.announced.barredClasses = ALL_CLASSES ^ (1 << turn);
+    const barred = this.announced.barredClasses;
+    for (let changed = barred ^ this.inForce.barredClasses; changed; changed &= changed - 1) {
+      const c = ctz(changed);
+      if (barred & (1 << c)) this.closedMs[c] = nowMs;
+      else this.open(c, nowMs);
+    }
+    assign(this.inForce, this.announced);
+    this.boundaryMs += periodMs;
+  }
+
+  private open(accessClass: i32, nowMs: f64): void {
+    const devices = this.devices;
+    this.openedMs[accessClass] = nowMs;
+    this.closedMs[accessClass] = Infinity;
+    for (let device = this.firstHeld[accessClass]; device != NOBODY; device = this.nextHeld[device]) {
+      devices.readyMs[device] = nowMs;
+      this.pools[devices.firstPool[device]].book(freshTicket(device), nowMs);
+      this.heldCount--;
+    }
+    this.firstHeld[accessClass] = NOBODY;
+  }
+
+  /** Takes the barred devices out of the `count` tickets that are ready at a pool's occasion. Returns how many are left. */
+  admit(pool: Pool, tickets: Span<u32>, count: i32): i32 {
+    if (isFinite(this.settings.periodMs)) count = this.admitByClass(pool, tickets, count);
+    return this.inForce.factor < 1 ? this.admitByFactor(pool, tickets, count) : count;
+  }
+
+  /** A device passes if its class has been open at any time since it was ready. */
+  private admitByClass(pool: Pool, tickets: Span<u32>, count: i32): i32 {
+    const devices = this.devices;
+    let anyChange = false;
+    for (let c = 0; c < ACCESS_CLASSES; c++)
+      anyChange = anyChange || this.openedMs[c] > 0 || isFinite(this.closedMs[c]);
+    if (!anyChange) return count;
     let passed = 0;
     for (let i = 0; i < count; i++) {
-      const device = devices[i];
-      devices[passed] = device;
-      barred[i - passed] = device;
-      passed += (<i32>((device & COUNT_MASK) != 0)) | (<i32>(draws[i] < pass));
+      const ticket = tickets[i];
+      const device = deviceOf(ticket);
+      const c = devices.accessClass[device];
+      if (preamblesOf(ticket) == 0 && c != UNBARRED) {
+        const readyMs = (devices.readyMs[device] = max(devices.readyMs[device], this.openedMs[c]));
+        if (readyMs >= this.closedMs[c]) {
+          this.nextHeld[device] = this.firstHeld[c];
+          this.firstHeld[c] = device;
+          this.heldCount++;
+          continue;
+        }
+        // Its class was let in after this occasion had begun.
+        if (readyMs > pool.nextMs) {
+          pool.book(ticket, readyMs);
+          continue;
+        }
+      }
+      tickets[passed++] = ticket;
     }
-    const shortest = f32x4.splat(<f32>this.settings.shortestWait);
-    const spread = f32x4.splat(<f32>(this.settings.longestWait - this.settings.shortestWait));
-    for (let i = 0; i < count - passed; i += LANES) {
-      const wait = f32x4.pmax(mulAdd4(random.uniform4(), spread, shortest), f32x4.splat(1));
-      scratch.store4(i, i32x4.trunc_sat_f32x4_s(f32x4.ceil(wait)));
-    }
-    calendar.book(barred, scratch, count - passed);
     return passed;
   }
 
-  /**
-   * The number of barred devices between two that pass is geometric, ⌊ln U / ln(1 − pass)⌋, so the cost is one
-   * draw for each that passes. The walk runs backwards, and fills each gap with a device that it has already seen.
-   */
-  private release(out: Span<u32>, ready: i32, random: Stream): i32 {
-    const logBarred = Math.log(1 - this.pass);
-    if (logBarred == 0) return 0;
-    const scale = f32x4.splat(<f32>(Math.LN2 / logBarred));
-    const farthest = f32x4.splat(<f32>ready);
-    const held = this.held;
-    const skips = this.skips;
-    let position = ready;
+  private admitByFactor(pool: Pool, tickets: Span<u32>, count: i32): i32 {
+    const devices = this.devices;
+    const draws = this.draws;
+    const barred = this.barred;
+    const factor = this.inForce.factor;
+    for (let i = 0; i < count; i += LANES) draws.store4(i, this.random.uniform4());
     let passed = 0;
-    while (true) {
-      for (let k = 0; k < BATCH; k += LANES) {
-        const skip = f32x4.pmin(f32x4.mul(scale, Lanes.log2(random.uniform4())), farthest);
-        skips.store4(k, i32x4.trunc_sat_f32x4_s(skip));
-      }
-      for (let k = 0; k < BATCH; k++) {
-        position -= skips[k] + 1;
-        if (position < 0) return passed;
-        out[passed++] = held[position];
-        held[position] = held[ready - passed];
-      }
+    for (let i = 0; i < count; i++) {
+      const ticket = tickets[i];
+      const exempt =
+        (<i32>(preamblesOf(ticket) != 0)) | (<i32>(devices.accessClass[deviceOf(ticket)] == UNBARRED));
+      tickets[passed] = ticket;
+      barred[i - passed] = ticket;
+      passed += exempt | (<i32>(draws[i] < factor));
     }
+    // Nobody will ever pass a factor of 0 that cannot change, so those devices need no further turn.
+    if (factor == 0 && !isFinite(this.settings.periodMs)) return passed;
+
+    const timeMs = this.inForce.timeMs;
+    const spread = this.settings.spread;
+    for (let i = 0; i < count - passed; i += LANES) draws.store4(i, this.random.uniform4());
+    for (let i = 0; i < count - passed; i++) {
+      const waitMs = timeMs * (1 - spread + 2 * spread * draws[i]);
+      const readyMs = pool.nextMs + (waitMs < 1 ? 1 : waitMs);
+      devices.readyMs[deviceOf(barred[i])] = readyMs;
+      pool.book(barred[i], readyMs);
+    }
+    return passed;
   }
-
-
-  @inline observe(idlePreambles: i32): void {
-    if (this.kind != BarringKind.estimated) return;
-    this.fullRun = idlePreambles > 0 ? 0 : this.fullRun + 1;
-    const factor =
-      <f64>this.fullRun >= this.settings.overloadRun
-        ? this.settings.overloadCut
-        : this.settings.corrections[idlePreambles];
-    this.pass = min(1, this.pass * factor);
-  }
-}
-
-export function createBarring(settings: BarringSettings, devices: i32): Barring {
-  return new Barring(settings, devices);
-}
-
-export function setBarringPass(barring: Barring, pass: f64): void {
-  barring.pass = pass;
 }

@@ -1,62 +1,69 @@
 import { Span, alignNext, allocate, reserve } from "../core";
 import { LANES } from "../math/lanes";
 
-/** A page holds the end of the page before it, then 31 devices. Page 0 is not used. */
+/** A page holds the end of the page before it, then 31 tickets. Page 0 is not used. */
 const PAGE = 32;
-const PAGE_DEVICES = PAGE - 1;
+const PAGE_TICKETS = PAGE - 1;
 
 /**
  * The devices that wait for later occasions: a ring with one slot an occasion, each a chain of pages.
- * Devices are stored in the pages by value, so a million of them are still written and read in sequence.
+ * Tickets are stored in the pages by value, so a million of them are still written and read in sequence.
  */
 @unmanaged
 export class Calendar {
   /** Slots, less one. Their number is a power of two. */
-  mask: i32;
-  /** The slot of the present occasion. */
-  today: i32;
-  /** By slot: where in `pages` the next device goes. A page boundary means that the page is full; 0, that there is none. */
-  ends: Span<i32>;
+  private mask: i32;
+  /** By slot: where in `pages` the next ticket goes. A page boundary means that the page is full; 0, that there is none. */
+  private ends: Span<i32>;
   /** One bit a slot, set where a device waits. */
-  occupied: Span<u64>;
-  pagesInUse: i32;
+  private occupied: Span<u64>;
+  /** The slot that was last taken. */
+  private today: i32;
+  private pagesInUse: i32;
   /** Pages that have been handed back, chained; then the first that was never used. */
-  freePage: i32;
-  newPage: i32;
-  pages: Span<u32>;
+  private freePage: i32;
+  private newPage: i32 = PAGE;
+  private pages: Span<u32>;
 
+  /** No device may wait for more than `longestWait` occasions. */
   constructor(devices: i32, longestWait: i32) {
     const slots = max(64, 1 << (32 - clz(longestWait)));
     this.mask = slots - 1;
     this.ends = allocate<i32>(slots);
     this.occupied = allocate<u64>(slots >> 6);
     alignNext(4 * PAGE);
-    this.pages = reserve<u32>(devices / PAGE_DEVICES + min(slots, devices) + 2, PAGE);
+    this.pages = reserve<u32>(devices / PAGE_TICKETS + min(slots, devices) + 2, PAGE);
   }
 
-  clear(): void {
-    if (this.pagesInUse > 0) {
-      this.ends.clear(this.mask + 1);
-      this.occupied.clear((this.mask + 1) >> 6);
-    }
-    this.pagesInUse = 0;
-    this.freePage = 0;
-    this.newPage = PAGE;
+
+  @inline private slotOf(occasion: f64): i32 {
+    return (<i32>(<i64>occasion)) & this.mask;
   }
 
-  /** Adds `devices`, each to come back after `waits` occasions, at least one. */
-  book(devices: Span<u32>, waits: Span<i32>, count: i32): void {
-    const ends = this.ends;
-    const pages = this.pages;
+  /** Where in `pages` a slot's next ticket goes. `ends` is the field, which a loop reads only once. */
+  @inline private claim(slot: i32, ends: Span<i32>): i32 {
+    let end = ends[slot];
+    if (!(end & (PAGE - 1))) end = this.openPage(slot, end);
+    ends[slot] = end + 1;
+    return end;
+  }
+
+  book(ticket: u32, occasion: f64): void {
+    const place = this.claim(this.slotOf(occasion), this.ends);
+    this.pages[place] = ticket;
+  }
+
+  /** Books each ticket for `waits` occasions after the one that was last taken. `places` is scratch. */
+  bookAll(tickets: Span<u32>, waits: Span<i32>, count: i32, places: Span<i32>): void {
     const today = this.today;
     const mask = this.mask;
+    const ends = this.ends;
+    const pages = this.pages;
     for (let i = 0; i < count; i++) {
-      const slot = (today + waits[i]) & mask;
-      let end = ends[slot];
-      if (!(end & (PAGE - 1))) end = this.openPage(slot, end);
-      ends[slot] = end + 1;
-      pages[end] = devices[i];
+      assert(waits[i] > 0 && waits[i] <= mask, "a wait must fit the calendar");
+      places[i] = this.claim((today + waits[i]) & mask, ends);
     }
+    for (let i = 0; i < count; i++) pages[places[i]] = tickets[i];
   }
 
   private openPage(slot: i32, end: i32): i32 {
@@ -73,35 +80,22 @@ export class Calendar {
     return page + 1;
   }
 
-  /** The devices waiting. */
-  count(): i32 {
-    let count = 0;
-    for (let slot = 0, pages = this.pagesInUse; pages > 0; slot++) {
-      for (let end = this.ends[slot]; end; pages--) {
-        const page = (end - 1) & ~(PAGE - 1);
-        count += end - page - 1;
-        end = this.pages[page];
-      }
-    }
-    return count;
-  }
-
-  /** The occasions from now to the next one for which a device waits. */
-  nextWait(): f64 {
-    if (this.pagesInUse == 0) return Infinity;
-    let wait = 1;
-    while (true) {
-      const slot = (this.today + wait) & this.mask;
+  /** The first occasion after the present one for which a device waits, or `bound` if that is sooner. */
+  nextAfter(present: f64, bound: f64): f64 {
+    if (this.pagesInUse == 0) return bound;
+    const today = this.slotOf(present);
+    for (let wait = 1; present + wait < bound;) {
+      const slot = (today + wait) & this.mask;
       const ahead = this.occupied[slot >> 6] >> slot;
-      if (ahead) return <f64>(wait + <i32>ctz(ahead));
+      if (ahead) return min(bound, present + <f64>(wait + <i32>ctz(ahead)));
       wait += 64 - (slot & 63);
     }
+    return bound;
   }
 
-  /** Moves to occasion `now`, writes its devices to `out` in whole vectors, and returns their number. */
-  take(now: f64, out: Span<u32>): i32 {
-    const slot = (<i32>(<i64>now)) & this.mask;
-    this.today = slot;
+  /** Takes out the tickets of an occasion. Writes them to `out` in whole vectors, and returns their number. */
+  take(occasion: f64, out: Span<u32>): i32 {
+    const slot = (this.today = this.slotOf(occasion));
     let end = this.ends[slot];
     if (!end) return 0;
     this.ends[slot] = 0;
@@ -109,22 +103,30 @@ export class Calendar {
     let count = 0;
     while (end) {
       const page = (end - 1) & ~(PAGE - 1);
-      const first = page + 1;
+      const stop = this.pages.from(end);
       let to = out.from(count);
-      for (
-        let from = this.pages.from(first), stop = this.pages.from(end);
-        from < stop;
-        from = from.from(LANES)
-      ) {
+      for (let from = this.pages.from(page + 1); from < stop; from = from.from(LANES)) {
         to.store4(0, from.load4(0));
         to = to.from(LANES);
       }
-      count += end - first;
+      count += end - page - 1;
       end = this.pages[page];
       this.pages[page] = this.freePage;
       this.freePage = page;
       this.pagesInUse--;
     }
+    return count;
+  }
+
+  /** Takes out every ticket, as `take` does. */
+  takeAll(out: Span<u32>): i32 {
+    let count = 0;
+    for (let occasion = -1.0; this.pagesInUse > 0;) {
+      occasion = this.nextAfter(occasion, Infinity);
+      count += this.take(occasion, out.from(count));
+    }
+    this.freePage = 0;
+    this.newPage = PAGE;
     return count;
   }
 }

@@ -1,159 +1,246 @@
 import { Span, allocate, reserve } from "../core";
-import { LANES } from "../math/lanes";
-import { Stream } from "../random/stream";
-import { COUNT_MASK, Fate, Procedure } from "./procedure";
-import { Uplink } from "./uplink";
+import { LANES, within4 } from "../math/lanes";
+import { toFront4 } from "../math/select";
+import { Stream, wholePart } from "../random/stream";
+import { Beams } from "./beams";
+import { deviceOf, preamblesOf } from "./devices";
+import { Pool } from "./pool";
+import { Population } from "./population";
 
 const NOBODY = -1;
 
+/** How a transmission ended. */
+export const enum Outcome {
+  // The device heard no response, which counts as a miss.
+  collided,
+  unheard,
+  noGrant,
+  // It sent Msg3.
+  collidedAtMsg3,
+  lostAfterMsg3,
+  noRoomForMsg4,
+  /** It has connected, or has already been sent on its way. */
+  settled,
+}
+
 /**
- * One occasion, from the choice of preambles to the decoding of Msg3. The work follows the number of senders, not of
+ * One occasion, from the choice of preambles to the sending of Msg3. The work follows the number of senders, not of
  * preambles. Most outcomes are too random to predict, so lists are written always, and grow only on a condition.
  */
 @unmanaged
 export class Contention {
-  private preambles: i32 = this.procedure.settings.preambles;
-  /** By sender: its device. */
-  senders: Span<u32> = reserve<u32>(this.devices);
-  /** By sender: its `Fate` so far, and when it will learn of a failure, in ms from the preamble. */
-  fate: Span<i32> = reserve<i32>(this.devices);
-  learnsMs: Span<i32> = reserve<i32>(this.devices);
-  /** By sender: the one before it on the same preamble. */
-  rival: Span<i32> = reserve<i32>(this.devices);
-  /** By preamble: its last sender. */
-  lastSender: Span<i32> = reserve<i32>(this.preambles).fill(NOBODY, this.preambles);
-  /** The last senders of the preambles still in play. */
-  groups: Span<i32> = allocate<i32>(this.preambles + 1);
-  /** Scratch: one random number a group. */
-  draws: Span<u32> = allocate<u32>(this.preambles);
-  /** By Msg3 sent: its sender and grant. */
-  msg3Sender: Span<i32> = reserve<i32>(this.devices);
-  msg3Grant: Span<i32> = reserve<i32>(this.devices);
-  /** The Msg3s decoded. */
-  decoded: Span<i32> = reserve<i32>(this.devices);
+  private room: i32 = this.population.devices.room;
+  /** By sender: its ticket, its `Outcome` so far, and when it learns of that, in ms from the start of the occasion. */
+  tickets: Span<u32> = reserve<u32>(this.room);
+  outcomes: Span<i32> = reserve<i32>(this.room);
+  endMs: Span<i32> = reserve<i32>(this.room);
+  /** By sender: a random fraction. Times the number of preambles, its whole part picks one, and the rest is left for the backoff. */
+  bits: Span<u32> = reserve<u32>(this.room);
+  /** By sender: its preamble, and the sender before it on that preamble. */
+  private preambleOf: Span<i32> = reserve<i32>(this.room);
+  private rivalOf: Span<i32> = reserve<i32>(this.room);
+  /** By preamble: its last sender, between occasions nobody. */
+  private lastSender: Span<i32> = reserve<i32>(this.mostPreambles).fill(NOBODY, this.mostPreambles);
+  /** The preambles that were chosen; then the last senders of those that can be detected, of the others, and of those detected. */
+  private chosen: Span<i32> = allocate<i32>(this.mostPreambles + 1);
+  private candidates: Span<i32> = allocate<i32>(this.mostPreambles + 1);
+  private jammed: Span<i32> = allocate<i32>(this.mostPreambles + 1);
+  private detected: Span<i32> = allocate<i32>(this.mostPreambles + 1);
+  /** Scratch: a random number for each preamble or sender. */
+  private draws: Span<f32> = reserve<f32>(max(this.room, this.mostPreambles));
 
-  // Preambles at the last occasion.
-  idle: i32;
-  collided: i32;
-  detected: i32;
+  /** By Msg3: its sender and its grant. */
+  msg3Sender: Span<i32> = reserve<i32>(this.room);
+  msg3Grant: Span<i32> = reserve<i32>(this.room);
+  msg3Count: i32;
+  /** The Msg3s that were decoded. */
+  decoded: Span<i32> = reserve<i32>(this.room + 1);
+  decodedCount: i32;
+
+  /** The senders in coverage, which come first in the lists. */
+  contenders: i32;
+  /** Preambles: chosen by anybody, and detected. */
+  usedCount: i32;
+  detectedCount: i32;
+  private jammedCount: i32;
+  /** The preambles with one sender: all, those detected, and those granted. */
+  lone: i32;
+  loneDetected: i32;
+  loneGranted: i32;
 
   constructor(
-    private devices: i32,
-    private procedure: Procedure,
-    public uplink: Uplink | null,
+    private population: Population,
+    private beams: Beams | null,
+    private mostPreambles: i32,
+    private lateCollisions: bool,
     private random: Stream,
   ) {}
 
-  /** Lets the first `count` of `senders` contend, and returns the number of entries in `decoded`. */
-  resolve(count: i32): i32 {
-    this.detect(this.choosePreambles(count));
-    const uplink = this.uplink;
-    if (uplink && count > 0) uplink.observe(this.senders, count);
-    if (this.detected == 0) return 0;
-    return this.sendMsg3();
+  /** The first `count` of `tickets` each send a preamble, and the base station detects what it can. */
+  sendPreambles(pool: Pool, count: i32): void {
+    const noResponseMs = i32x4.splat(pool.settings.windowOpensMs + pool.settings.windowMs);
+    const preambles = i32x4.splat(pool.settings.preambles);
+    const tickets = this.tickets;
+    const outcomes = this.outcomes;
+    const endMs = this.endMs;
+    const preambleOf = this.preambleOf;
+    const bits = this.bits;
+    if (count > 0) this.random.fillBits(bits, count);
+    let i = 0;
+    do {
+      tickets.store4(i, i32x4.add(tickets.load4(i), i32x4.splat(1)));
+      outcomes.store4(i, i32x4.splat(Outcome.collided));
+      endMs.store4(i, noResponseMs);
+      preambleOf.store4(i, wholePart(bits.load4(i), preambles));
+    } while ((i += LANES) < count);
+    this.contenders = this.beams || this.population.anyUnheard ? this.setAsideUnheard(count) : count;
+    this.detect(pool, this.findCandidates(this.contenders));
   }
 
-  /** Returns the number of groups that can be detected. */
-  private choosePreambles(count: i32): i32 {
-    const procedure = this.procedure;
-    const rival = this.rival;
-    const groups = this.groups;
+  /** Senders out of coverage are not heard and hear no response, so they disturb nobody. Moves them to the end. */
+  private setAsideUnheard(count: i32): i32 {
+    const tickets = this.tickets;
+    const power = this.population.devices.power;
+    const beams = this.beams;
+    if (beams) {
+      beams.locate(tickets, count);
+      beams.cell.shadowAttempts(beams.power, count, this.random);
+    }
+    for (let i = count - 1; i >= 0; i--) {
+      const ticket = tickets[i];
+      if (beams ? beams.reaches(i) : power[deviceOf(ticket)] > 0) continue;
+      tickets[i] = tickets[--count];
+      tickets[count] = ticket;
+      this.outcomes[count] = Outcome.unheard;
+      if (!beams) continue;
+      beams.power[i] = beams.power[count];
+      beams.direction[i] = beams.direction[count];
+    }
+    return count;
+  }
+
+  /** Chains the senders of each preamble. Returns the number of preambles that can be detected. */
+  private findCandidates(count: i32): i32 {
+    const preambleOf = this.preambleOf;
+    const rivalOf = this.rivalOf;
     const lastSender = this.lastSender;
-    const random = this.random;
-    const preambles = i32x4.splat(this.preambles);
-    for (let i = 0; i < count; i += LANES) {
-      this.senders.store4(i, i32x4.add(this.senders.load4(i), i32x4.splat(1)));
-      this.fate.store4(i, i32x4.splat(Fate.Congestion));
-      this.learnsMs.store4(i, i32x4.splat(procedure.noGrantMs));
-      rival.store4(i, random.below4(preambles));
+    const chosen = this.chosen;
+    for (let i = 0; i < count; i++) {
+      const preamble = preambleOf[i];
+      rivalOf[i] = lastSender[preamble];
+      lastSender[preamble] = i;
     }
     let used = 0;
-    for (let i = 0; i < count; i++) {
-      const preamble = rival[i];
-      const before = lastSender[preamble];
-      rival[i] = before;
-      lastSender[preamble] = i;
-      groups[used] = preamble;
-      used += <i32>(before == NOBODY);
+    for (let i = 0; i < count; i += LANES) {
+      const first = i32x4.bitmask(
+        v128.and(i32x4.eq(rivalOf.load4(i), i32x4.splat(NOBODY)), within4(i, count)),
+      );
+      chosen.store4(used, toFront4(preambleOf.load4(i), first));
+      used += popcnt(first);
     }
-    const late = <i32>procedure.settings.lateCollisions;
+    const late = <i32>this.lateCollisions;
+    const candidates = this.candidates;
+    const jammed = this.jammed;
     let lone = 0;
-    let audible = 0;
+    let found = 0;
     for (let k = 0; k < used; k++) {
-      const preamble = groups[k];
-      const sender = lastSender[preamble];
-      const alone = <i32>(rival[sender] == NOBODY);
-      lastSender[preamble] = NOBODY;
-      groups[audible] = sender;
+      const sender = lastSender[chosen[k]];
+      const alone = <i32>(rivalOf[sender] == NOBODY);
+      lastSender[chosen[k]] = NOBODY;
+      candidates[found] = jammed[k - found] = sender;
       lone += alone;
-      audible += alone | late;
+      found += alone | late;
     }
-    this.idle = this.preambles - used;
-    this.collided = used - lone;
-    return audible;
+    this.usedCount = used;
+    this.jammedCount = used - found;
+    this.lone = lone;
+    return found;
   }
 
-  /** A preamble is missed only if each of its senders is. */
-  private detect(audible: i32): void {
-    const miss = this.procedure.miss;
-    const random = this.random;
-    const rival = this.rival;
-    const groups = this.groups;
-    const draws = this.draws.as<f32>();
-    for (let k = 0; k < audible; k += LANES) draws.store4(k, random.uniform4());
-    let detected = 0;
-    for (let k = 0; k < audible; k++) {
-      const last = groups[k];
-      const draw = draws[k];
-      let allMissed: f32 = 1;
-      let sender = last;
-      do {
-        allMissed *= miss[this.senders[sender] & COUNT_MASK];
-        sender = rival[sender];
-      } while ((<i32>(sender != NOBODY)) & (<i32>(allMissed > draw)));
-      const missed = <i32>(allMissed > draw);
-      this.fate[last] = (missed & (<i32>(rival[last] == NOBODY))) * Fate.Error;
-      groups[detected] = last;
-      detected += missed ^ 1;
-    }
-    this.detected = detected;
+  /** The chance that a sender's preamble is missed. It arrives at the power that it aims at, if the device has that much. */
+  @inline private missChance(pool: Pool, sender: i32): f32 {
+    const ticket = this.tickets[sender];
+    const aimed = pool.missByCount[preamblesOf(ticket)];
+    const atFullPower = pool.missAtFullPower;
+    if (!atFullPower) return aimed;
+    const least = atFullPower[deviceOf(ticket)];
+    return select(aimed, least, aimed > least);
   }
 
-  /** Grants go to the detected preambles in random order, and every sender of one then uses its grant. */
-  private sendMsg3(): i32 {
-    const procedure = this.procedure;
-    const uplink = this.uplink;
-    const groups = this.groups;
-    const rival = this.rival;
+  /** A preamble is missed only if each of its senders is. `draw` is uniform. */
+  @inline private isHeard(pool: Pool, lastSender: i32, draw: f32): i32 {
+    let allMissed: f32 = 1;
+    let sender = lastSender;
+    do {
+      allMissed *= this.missChance(pool, sender);
+      sender = this.rivalOf[sender];
+    } while ((<i32>(sender != NOBODY)) & (<i32>(allMissed > draw)));
+    return <i32>(allMissed <= draw);
+  }
+
+  private detect(pool: Pool, count: i32): void {
+    const draws = this.draws;
     const detected = this.detected;
-    let timeoutMs = procedure.msg3Ms + procedure.settings.contentionTimerMs;
+    for (let k = 0; k < count; k += LANES) draws.store4(k, this.random.uniform4());
+    let found = 0;
+    let loneFound = 0;
+    for (let k = 0; k < count; k++) {
+      const last = this.candidates[k];
+      const heard = this.isHeard(pool, last, draws[k]);
+      const alone = <i32>(this.rivalOf[last] == NOBODY);
+      this.outcomes[last] = select(select(Outcome.noGrant, Outcome.unheard, heard), Outcome.collided, alone);
+      detected[found] = last;
+      found += heard;
+      loneFound += heard & alone;
+    }
+    this.detectedCount = found;
+    this.loneDetected = loneFound;
+  }
+
+  /** The preambles on which anybody was heard, collided ones included. `sensing` is a stream that changes no outcome. */
+  countHeard(pool: Pool, sensing: Stream): i32 {
+    const draws = this.draws;
+    let heard = this.detectedCount;
+    for (let k = 0; k < this.jammedCount; k += LANES) draws.store4(k, sensing.uniform4());
+    for (let k = 0; k < this.jammedCount; k++) heard += this.isHeard(pool, this.jammed[k], draws[k]);
+    return heard;
+  }
+
+  /** Tells the beams' planner of each sender that is heard. */
+  reportSenders(pool: Pool, beams: Beams, sensing: Stream): void {
+    const draws = this.draws;
+    for (let i = 0; i < this.contenders; i += LANES) draws.store4(i, sensing.uniform4());
+    for (let i = 0; i < this.contenders; i++) if (draws[i] >= this.missChance(pool, i)) beams.hear(i);
+  }
+
+  /** The grants go to detected preambles at random, and every sender of one uses its grant. Those alone, or that the beams tell apart, are decoded. */
+  sendMsg3s(grants: i32): void {
+    const detected = this.detected;
+    const rivalOf = this.rivalOf;
+    const draws = this.draws.as<u32>();
+    const waiting = this.detectedCount;
+    for (let k = 0; k < grants; k += LANES) draws.store4(k, this.random.bits4());
     let sent = 0;
     let lone = 0;
-    const grants = min(detected, procedure.grants);
-    const draws = this.draws;
-    for (let k = 0; k < grants; k += LANES) draws.store4(k, this.random.bits4());
-    for (let grant = 0, left = 0; grant < grants; grant++, left--) {
-      if (left == 0) {
-        left = procedure.settings.grantsPerResponse;
-        timeoutMs++;
-      }
-      const chosen = grant + <i32>((<u64>draws[grant] * <u64>(detected - grant)) >> 32);
-      let sender = groups[chosen];
-      groups[chosen] = groups[grant];
-      const alone = <i32>(rival[sender] == NOBODY);
-      this.fate[sender] = alone * Fate.Error;
+    for (let grant = 0; grant < grants; grant++) {
+      const pick = grant + <i32>((<u64>draws[grant] * <u64>(waiting - grant)) >> 32);
+      let sender = detected[pick];
+      detected[pick] = detected[grant];
+      const alone = <i32>(rivalOf[sender] == NOBODY);
+      const outcome = select(Outcome.lostAfterMsg3, Outcome.collidedAtMsg3, alone);
       this.decoded[lone] = sent;
       lone += alone;
       do {
-        this.learnsMs[sender] = timeoutMs;
+        this.outcomes[sender] = outcome;
         this.msg3Sender[sent] = sender;
         this.msg3Grant[sent++] = grant;
-        sender = rival[sender];
+        sender = rivalOf[sender];
       } while (sender != NOBODY);
     }
-    if (!uplink) return lone;
-    for (let k = 0; k < sent; k++) uplink.send(k, this.senders[this.msg3Sender[k]]);
-    uplink.cell.shadowAttempts(uplink.sent.power, sent, this.random);
-    return uplink.decode(this.msg3Grant, sent, this.decoded);
+    const beams = this.beams;
+    this.msg3Count = sent;
+    this.loneGranted = lone;
+    this.decodedCount =
+      beams && sent > 0 ? beams.decode(this.msg3Sender, this.msg3Grant, sent, this.decoded) : lone;
   }
 }

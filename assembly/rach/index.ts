@@ -1,8 +1,17 @@
-export { advanceAccess, createAccess, startAccess } from "./access";
-export { createDrawnArrivals } from "./arrivals";
-export { createBarring, setBarringPass } from "./barring";
+export { createAccess } from "./access";
+export { PLANNED_OCCASIONS } from "./beams";
+export { CARRIER_AHEAD_MS } from "./carrier";
+export {
+  advanceClock,
+  beginWithWanted,
+  createClock,
+  openLevel,
+  openMs,
+  restartClock,
+  waitedMs,
+} from "./clock";
 export { delayOfBin } from "./delays";
-export { createProcedure } from "./procedure";
-export { detectedPreambles, finishAccess, idlePreambles } from "./results";
-export { TIMELINE_BINS, TIMELINE_SERIES } from "./timeline";
-export { PLANNED_OCCASIONS, createUplink } from "./uplink";
+export { ACCESS_CLASSES } from "./devices";
+export { Seen } from "./sensor";
+export { MOST_TRANSMISSIONS, createTally, tallyReplication } from "./tally";
+export { Series, createTimeline } from "./timeline";

@@ -1,7 +1,7 @@
 import { Span, reserve } from "../core";
 import { LANES } from "../math/lanes";
 import { Lanes } from "../math/elementary";
-import { Stream } from "../random/stream";
+import { Stream, wholePart } from "../random/stream";
 import { Antenna } from "./antenna";
 import { Shadowing, tabulateShadowing } from "./shadowing";
 
@@ -108,11 +108,6 @@ function antennaFor(settings: CellSettings, directions: i32): Antenna {
   for (let d = 0; d < directions; d++)
     anglesDeg[d] = <f32>(((<f64>d + 0.5) * 360) / directions - 180.0 / settings.sectors);
   return new Antenna(anglesDeg, directions, settings.elementSpacing, settings.maxElements);
-}
-
-/** ⌊u · bound⌋ for the fraction u = bits / 2³², cut to 22 bits so that a bound of 1024 fits. */
-function wholePart(bits: v128, bounds: v128): v128 {
-  return i32x4.shr_u(i32x4.mul(i32x4.shr_u(bits, 10), bounds), 22);
 }
 
 function shadow(power: Span<f32>, count: i32, table: Span<f32> | null, random: Stream): void {

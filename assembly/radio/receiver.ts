@@ -42,6 +42,16 @@ export class Receiver {
     return found;
   }
 
+  /** Whether a sender would be decoded with no other on its preamble. The layout must cover its direction. */
+  @inline decodesAlone(layout: Layout, power: f32, direction: i32): bool {
+    let gain = layout.ownBeam.from(direction).as<f32>()[0];
+    if (this.settings.anyBeam) {
+      const gains = layout.gains.from(direction * layout.rowLength);
+      for (let b = 0; b < layout.rowLength; b++) gain = max(gain, gains[b]);
+    }
+    return this.margin * power * gain > power * gain + this.settings.noise;
+  }
+
   private decodeOnce(layout: Layout, senders: Senders, totals: Span<f32>, decoded: Span<i32>): i32 {
     senders.pad();
     sumPowers(totals, this.preambles, this.settings.noise, layout, senders);

@@ -12,6 +12,11 @@ export function unitInterval4(bits: v128): v128 {
   return mulAdd4(f32x4.convert_i32x4_s(i32x4.shr_u(bits, 9)), UNIT.splat4(0), UNIT.splat4(1));
 }
 
+/** ⌊u · bound⌋ for the fraction u = bits / 2³², cut to 22 bits so that a bound of 1024 fits. */
+export function wholePart(bits: v128, bounds: v128): v128 {
+  return i32x4.shr_u(i32x4.mul(i32x4.shr_u(bits, 10), bounds), 22);
+}
+
 /** The SplitMix64 finaliser: a bijection in which every input bit moves every output bit. */
 function scramble(x: u64): u64 {
   x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;

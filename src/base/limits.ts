@@ -13,6 +13,9 @@ export const LIMITS = {
   pilotSlots: 4096,
   replications: 1_000_000_000,
   schemes: 100,
+  /** Groups of devices in a timed cell, and the coupling losses that one of them lists. */
+  groups: 32,
+  lossClasses: 1000,
   sweptKeys: 200,
   /** A result is held whole: its rows, one for each point and scheme, and their size as JSON. */
   resultRows: 500_000,

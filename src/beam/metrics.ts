@@ -1,11 +1,6 @@
 import type { Metric, Row, Totals } from "../model/model.ts";
-import {
-  type DelayDistribution,
-  NOBODY_SERVED,
-  delayDistribution,
-  delayPercentile,
-} from "../stats/delays.ts";
-import { type Estimate, noEstimate } from "../stats/moments.ts";
+import { CUT_OFF, NOBODY_SERVED, delayDistribution, percentileOfAll } from "../stats/delays.ts";
+import { noEstimate } from "../stats/moments.ts";
 import type { BeamScenario } from "./scenario.ts";
 
 const PERCENTILES = [10, 50, 90, 99];
@@ -48,21 +43,6 @@ export const metrics: Record<string, Metric> = {
   },
 };
 
-/**
- * A percentile where a share of the devices were cut off while they waited. Those count as slower than any that was
- * served, so the percentile does not move with `maxSlots`, and has no value if it falls among them.
- */
-function percentileOfAll(served: DelayDistribution, share: number, cutOff: Estimate): Estimate {
-  if (!cutOff.mean) return delayPercentile(served, share);
-  const at = (part: "mean" | "low" | "high"): number | null => {
-    const ofServed = share / (1 - Math.max(0, cutOff[part] ?? 1));
-    return ofServed > 0 && ofServed <= 1 ? delayPercentile(served, ofServed)[part] : null;
-  };
-  const [mean, low, high] = [at("mean"), at("low"), at("high")];
-  if (mean === null) return noEstimate("too many devices still waited when their episodes were cut off");
-  return low === null || high === null ? { mean, low: null, high: null } : { mean, low, high };
-}
-
 /** The part of a row that every kind of scheme has. */
 export function summariseDelays(
   { replications, maxSlots, jam }: BeamScenario,
@@ -93,7 +73,7 @@ export function summariseDelays(
 
   const { shares } = distribution;
   if (truncated > 0) {
-    metrics.meanDelaySlots = noEstimate("it would only show when the episodes were cut off");
+    metrics.meanDelaySlots = noEstimate(CUT_OFF);
   } else if (shares.length === 0 && estimates.arrived.mean) {
     metrics.meanDelaySlots = noEstimate(NOBODY_SERVED);
   }

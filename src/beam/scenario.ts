@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { key, replicationsKey, schemesKey } from "../model/keys.ts";
+import { key, overridden, replicationsKey, schemesKey } from "../model/keys.ts";
 import type { Receiver } from "../radio/keys.ts";
 import type { SchemeType, Use } from "./scheme.ts";
 import { schemeTypes } from "./schemes/index.ts";
@@ -38,8 +38,7 @@ export function typeNamed(name: string): SchemeType {
 export function useOf(scenario: BeamScenario, label: string): Use<Scheme> & { type: SchemeType } {
   const { model: _model, replications: _replications, schemes, ...shared } = scenario;
   const scheme = schemes[label];
-  const own = Object.entries(scheme.receiver ?? {}).filter(([, value]) => value !== undefined);
-  const setting = { ...shared, receiver: { ...shared.receiver, ...Object.fromEntries(own) } };
+  const setting = { ...shared, receiver: overridden(shared.receiver, scheme.receiver) };
   return { label, scheme, setting, type: typeNamed(scheme.type) };
 }
 

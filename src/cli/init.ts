@@ -16,8 +16,7 @@ export function addInit(parent: Command): void {
         throw new InputError(`${quote(name)} is not a preset. ${suggest(name, Object.keys(presets))}`);
       }
       const { formatScenario } = await import("../study/scenario/template.ts");
-      process.stdout.write(
-        formatScenario((await planStudy(presets[name])).scenario, presetDescriptions[name]),
-      );
+      const { scenario, study } = await planStudy(presets[name]);
+      process.stdout.write(formatScenario(scenario, presetDescriptions[name], study.scenarioAt(0)));
     });
 }

@@ -72,6 +72,30 @@ export function group<S extends z.ZodRawShape>(
   return key(z.strictObject(shape).prefault({} as never), description);
 }
 
+type Defaulted = Record<string, z.ZodDefault | z.ZodOptional>;
+type Overrides<S extends Defaulted> = Partial<z.output<z.ZodObject<S>>>;
+
+/** A group with the same keys, of which any may be left out: what a scheme does otherwise. Apply it with `overridden`. */
+export function overrides<S extends Defaulted>(
+  shape: S,
+  description: string,
+): z.ZodOptional<z.ZodType<Overrides<S>, Overrides<S>>> {
+  const optional = Object.entries(shape).map(([name, type]) => [
+    name,
+    key((type.unwrap() as z.ZodType).optional(), type.description!, {
+      unit: type.meta()?.unit as string | undefined,
+    }),
+  ]);
+  return key(z.strictObject(Object.fromEntries(optional)).optional(), description) as never;
+}
+
+export function overridden<T extends object>(keys: T, changes: Partial<T> = {}): T {
+  return {
+    ...keys,
+    ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)),
+  };
+}
+
 /** The `module` key of a `custom` scheme. Get the function with `context.load`. */
 export function moduleKey<F>(description: string): z.ZodType<string | F, string | F> {
   const given = z.custom<F>((value) => typeof value === "function");

@@ -9,15 +9,15 @@ import { type Key, type Tree, childKey, groupsOf, isTree, keysWithin, rootKey } 
 function mapGroups(
   key: Key,
   value: unknown,
-  path: string,
-  change: (group: Tree, key: Key, path: string) => Tree,
+  path: string[],
+  change: (group: Tree, key: Key, path: string[]) => Tree,
 ): unknown {
   // In YAML, a group with nothing under it is null.
   const given = value === null && groupsOf(key).length === key.forms.length ? {} : value;
   if (!isTree(given) || key.read) return given;
   const entries = Object.entries(change(given, key, path)).map(([name, child]) => {
     const inner = typeof child === "object" && childKey(key, given, name);
-    return [name, inner ? mapGroups(inner, child, `${path}${name}.`, change) : child];
+    return [name, inner ? mapGroups(inner, child, [...path, name], change) : child];
   });
   return Object.fromEntries(entries);
 }
@@ -29,9 +29,10 @@ function replacements(group: Tree, key: Key): [string, string][] {
   return given.flatMap((name) => keys[name].replaces!.map((rival): [string, string] => [name, rival]));
 }
 
-function refuseRivals(group: Tree, key: Key, path: string): Tree {
+function refuseRivals(group: Tree, key: Key, path: string[]): Tree {
+  const pathOf = (sibling: string): string => [...path, sibling].join(".");
   const [name, rival] = replacements(group, key).find(([, other]) => group[other] !== undefined) ?? [];
-  if (name) throw new InputError(`stands in for ${path}${rival}; give one of the two`, `${path}${name}`);
+  if (name) throw new InputError(`stands in for ${pathOf(rival!)}; give one of the two`, pathOf(name));
   return group;
 }
 
@@ -56,7 +57,7 @@ function checkLabels(schemes: unknown): void {
 /** Checks a group of declared keys and fills in its defaults. The first fault is thrown as an `InputError`. */
 export function parseKeys<T>(schema: z.ZodType<T>, value: unknown): T {
   const root = rootKey({ schema });
-  const given = mapGroups(root, value, "", refuseRivals);
+  const given = mapGroups(root, value, [], refuseRivals);
   const parsed = schema.safeParse(given);
   if (!parsed.success) throw explainIssues(root, given, parsed.error.issues);
   return parsed.data;
@@ -70,12 +71,25 @@ export function parsePoint<Scenario extends BaseScenario>(model: Model<Scenario>
   return scenario;
 }
 
-/** A parsed scenario without the defaults of keys that others stand in for, so that it parses again. */
-export function inForce(model: Model, scenario: Tree): Tree {
-  return mapGroups(rootKey(model), scenario, "", (group, key) => {
-    const unused = new Set(replacements(group, key).map(([, rival]) => rival));
+/**
+ * A parsed scenario without the defaults of keys that others stand in for, so that it parses again, and without those
+ * that have no effect at `point`, one of its points.
+ */
+export function inForce(model: Model, scenario: Tree, point = scenario as unknown as BaseScenario): Tree {
+  return mapGroups(rootKey(model), scenario, [], (group, key, path) => {
+    const replaced = new Set(replacements(group, key).map(([, rival]) => rival));
+    const isIdle = (name: string, value: unknown): boolean =>
+      model.keyFacts?.(point, [...path, name])?.unused === true &&
+      isDefault(childKey(key, group, name), value);
     return Object.fromEntries(
-      Object.entries(group).filter(([name, value]) => value !== undefined && !unused.has(name)),
+      Object.entries(group).filter(
+        ([name, value]) => value !== undefined && !replaced.has(name) && !isIdle(name, value),
+      ),
     );
   }) as Tree;
+}
+
+function isDefault(key: Key | undefined, value: unknown): boolean {
+  if (!key || !isTree(value)) return value === key?.default;
+  return Object.entries(value).every(([name, inner]) => isDefault(childKey(key, value, name), inner));
 }

@@ -32,7 +32,7 @@ function structureOf(type: z.core.$ZodType): Key {
     case "optional":
       return { ...keyOf(def.innerType), optional: true };
     case "pipe":
-      return keyOf(def.in);
+      return keyOf(def.in._zod.def.type === "transform" ? def.out : def.in);
     case "union": {
       const options = def.options.map(keyOf);
       const { read, module } = options.find((option) => option.read ?? option.module) ?? {};

@@ -1,136 +1,86 @@
+// One scheme's cell in an engine's memory.
+import { overridden } from "../model/keys.ts";
+import { withRadio } from "../radio/kept.ts";
 import { equalEdges } from "../radio/layout.ts";
-import { Radio } from "../radio/radio.ts";
-import type { Engine } from "../wasm/engine.ts";
-import {
-  BarringKind,
-  type Handle,
-  PLANNED_OCCASIONS,
-  type Structs,
-  TIMELINE_BINS,
-  TIMELINE_SERIES,
-} from "../wasm/module.ts";
-import { estimatorOf } from "./barring.ts";
-import { grantsOf, loadOf } from "./load.ts";
-import type { RachScenario, Scheme } from "./scenario.ts";
-import { createArrivals, deviceCount } from "./traffic.ts";
+import type { Radio, RadioSettings } from "../radio/radio.ts";
+import { type Engine, withEngine } from "../wasm/engine.ts";
+import { type Handle, PLANNED_OCCASIONS, type Watch } from "../wasm/module.ts";
+import { groupsOf } from "./groups.ts";
+import { lossClassesOf, planOf } from "./plan.ts";
+import type { RachScenario } from "./scenario.ts";
+import { accessSettings, sectorsOf } from "./settings.ts";
 
-export type Counts = Structs["Counts"];
-
-function createProcedure(engine: Engine, { rach }: RachScenario, scheme: Scheme): Handle<"Procedure"> {
-  const lateCollisions = scheme.lateCollisions || scheme.beams !== undefined;
-  return engine.wasm.createProcedure(engine.create("ProcedureSettings", { ...rach, lateCollisions }));
+/** Where a scheme's cells are built. It has a radio if it has beams, or places devices by the `cell` keys. */
+export interface Site {
+  scenario: RachScenario;
+  label: string;
+  engine: Engine;
+  radio?: Radio;
 }
 
-function createBarring(engine: Engine, scenario: RachScenario, scheme: Scheme): Handle<"Barring"> {
-  const { barring } = scheme;
-  const { preambles, occasionMs } = scenario.rach;
-  const { factor, timeS, spread } = barring.type === "fixed" ? barring : { factor: 1, timeS: 0, spread: 0 };
-  const meanWait = (1000 * timeS) / occasionMs;
-  const load = "load" in barring ? loadOf(scenario, scheme) : 0;
-  const estimator = barring.type === "estimated" ? estimatorOf(barring, load, preambles) : undefined;
-  const settings = engine.create("BarringSettings", {
-    kind: BarringKind[barring.type],
-    pass: factor,
-    shortestWait: meanWait * (1 - spread),
-    longestWait: meanWait * (1 + spread),
-    load,
-    ...(estimator ?? { corrections: new Float64Array(0), overloadCut: 1, overloadRun: 0 }),
-  });
-  return engine.wasm.createBarring(settings, deviceCount(scenario.traffic));
-}
-
-function createUplink(
-  engine: Engine,
-  scenario: RachScenario,
-  { beams, receiver }: Scheme,
-): Handle<"Uplink"> | 0 {
-  if (beams === undefined) return 0;
-  const { traffic, rach, planner } = scenario;
-  const own = Object.entries(receiver ?? {}).filter(([, value]) => value !== undefined);
-  const radio = new Radio(engine, {
+export function radioSettings(scenario: RachScenario, label: string): RadioSettings | undefined {
+  const { beams, receiver } = scenario.schemes[label];
+  const plan = planOf(scenario, label);
+  const groups = groupsOf(scenario);
+  const placed = plan.fading && groups.some(({ coverage }) => !lossClassesOf(coverage, plan));
+  if (beams === undefined && !placed) return undefined;
+  const [{ preambles, windowMs }] = plan.pools;
+  return {
     link: scenario.cell,
-    receiver: { ...scenario.receiver, ...Object.fromEntries(own) },
-    sectors: traffic.sectorShares.length,
-    preambles: grantsOf(rach),
-  });
-  const total = traffic.sectorShares.reduce((sum, share) => sum + share);
-  let sum = 0;
-  const cumulativeShares = Float32Array.from(traffic.sectorShares, (share) => (sum += share) / total);
-  const adaptive = beams === "adaptive";
-  const plannedPreambles = rach.preambles * PLANNED_OCCASIONS;
-  return engine.wasm.createUplink(
-    deviceCount(traffic),
-    radio.cell,
-    radio.receiver,
-    radio.layout(Array.isArray(beams) ? beams : equalEdges(adaptive ? planner.beams : beams)),
-    engine.upload(cumulativeShares),
-    adaptive ? radio.planner(planner.beams, plannedPreambles, planner) : 0,
-    planner.replanTransmissions,
-  );
+    receiver: overridden(scenario.receiver, receiver),
+    sectors: sectorsOf(groups),
+    // The receiver tells senders apart by their grants.
+    preambles: Math.min(preambles, plan.rach.grantsPerResponse * windowMs),
+  };
 }
 
-/** One scheme's cell in an engine's memory, which runs any number of replications. */
-export class Cell {
-  private readonly access: Handle<"Access">;
-  private readonly barring: Handle<"Barring">;
+/** Lends a site, which is good until `work` ends. */
+export function withSite<T>(
+  scenario: RachScenario,
+  label: string,
+  work: (site: Site) => Promise<T>,
+): Promise<T> {
+  const settings = radioSettings(scenario, label);
+  if (settings) return withRadio(settings, (radio) => work({ scenario, label, engine: radio.engine, radio }));
+  return withEngine((engine) => work({ scenario, label, engine }));
+}
 
-  constructor(
-    private readonly engine: Engine,
-    private readonly scenario: RachScenario,
-    scheme: Scheme,
-  ) {
-    const { traffic, rach, deadlineMs, cutoffS } = scenario;
-    this.barring = createBarring(engine, scenario, scheme);
-    this.access = engine.wasm.createAccess(
-      createProcedure(engine, scenario, scheme),
-      createArrivals(engine, traffic, rach.occasionMs),
-      this.barring,
-      createUplink(engine, scenario, scheme),
-      deadlineMs,
-      (1000 * cutoffS) / rach.occasionMs,
-    );
-  }
+function beamSettings({ scenario, label, engine, radio }: Site): Handle<"BeamSettings"> | 0 {
+  const { beams } = scenario.schemes[label];
+  if (beams === undefined || !radio) return 0;
+  const { planner } = scenario;
+  const adaptive = beams === "adaptive";
+  const plannedPreambles = planOf(scenario, label).pools[0].preambles * PLANNED_OCCASIONS;
+  return engine.create("BeamSettings", {
+    receiver: radio.receiver,
+    layout: radio.layout(Array.isArray(beams) ? beams : equalEdges(adaptive ? planner.beams : beams)),
+    planner: adaptive ? radio.planner(planner.beams, plannedPreambles, planner) : 0,
+    replanTransmissions: planner.replanTransmissions,
+  });
+}
 
-  start(replication: number): void {
-    this.engine.wasm.startAccess(this.access, this.scenario.seed, replication);
-  }
+export interface Cell {
+  clock: Handle<"Clock">;
+  access: Handle<"Access">;
+  pools: Handle<"Pool">[];
+}
 
-  /** Runs on for about `work` occasions and transmissions; 1 is one occasion. False once the replication is over. */
-  advance(work: number): boolean {
-    return Boolean(this.engine.wasm.advanceAccess(this.access, work));
-  }
-
-  get idlePreambles(): number {
-    return this.engine.wasm.idlePreambles(this.access);
-  }
-
-  get detectedPreambles(): number {
-    return this.engine.wasm.detectedPreambles(this.access);
-  }
-
-  /** Under a custom rule, sets the chance of passing at the next occasion. */
-  bar(passProbability: number): void {
-    this.engine.wasm.setBarringPass(this.barring, passProbability);
-  }
-
-  finish(): Counts {
-    const { traffic, connectedShare } = this.scenario;
-    // The allowance keeps 0.07 of 100 devices at 7.
-    const rank = Math.ceil(connectedShare * deviceCount(traffic) - 1e-7);
-    const { engine } = this;
-    return engine.scoped(() => engine.read("Counts", engine.wasm.finishAccess(this.access, rank)));
-  }
-
-  /** The totals of the replications finished so far. A bin of the timeline holds 2^doublings occasions. */
-  totals(): { delays: Float64Array; timeline: Float64Array; doublings: number } {
-    const { engine } = this;
-    const access = engine.read("Access", this.access);
-    const { pooled, pooledBins } = engine.read("Delays", access.delays);
-    const { totals, doublings } = engine.read("Timeline", access.timeline);
-    return {
-      delays: engine.copy(Float64Array, pooled, 3 * pooledBins),
-      timeline: engine.copy(Float64Array, totals, TIMELINE_BINS * TIMELINE_SERIES),
-      doublings,
-    };
-  }
+/**
+ * Gives a function that makes cells, each of which can run any number of replications. Call this before any other
+ * allocation at the site, since the radio keeps all that lies before its tables.
+ */
+export function cellMaker(
+  site: Site,
+  watch: Watch,
+  controlPeriodMs?: number,
+): (timeline?: Handle<"Timeline">) => Cell {
+  const { scenario, label, engine, radio } = site;
+  const beams = beamSettings(site);
+  const given = accessSettings(scenario, label, controlPeriodMs);
+  const settings = engine.create("AccessSettings", given);
+  return (timeline) => {
+    const access = engine.wasm.createAccess(settings, radio?.cell ?? 0, beams, timeline ?? 0);
+    const pools = engine.handles(engine.get("Access", access, "pools"), given.poolCount);
+    return { clock: engine.wasm.createClock(access, watch), access, pools };
+  };
 }

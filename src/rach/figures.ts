@@ -1,17 +1,21 @@
-import type { Figure, Layer } from "../model/figure.ts";
+import type { Axis, Figure, Layer } from "../model/figure.ts";
 import type { Curve, Row } from "../model/model.ts";
+import type { RachScenario } from "./scenario.ts";
 
 /** The time axis ends when this share of every scheme's devices are done: barring leaves a long, thin tail. */
 const SHOWN_SHARE = 0.995;
-/** Activations that peak at more than this times the connections would flatten them, and are left out. */
+/** A time axis is logarithmic where the last devices take this many times as long as the first half. */
+const LOG_TIME_RATIO = 30;
+/** Activations that peak at more than this times the connections would flatten them, but for a logarithmic axis. */
 const MOST_PEAK_RATIO = 5;
 
-const peakOf = (curves: { y: (number | null)[] }[]): number =>
-  Math.max(...curves.flatMap(({ y }) => y.map(Number)));
+const peakOf = (curves: Curve[]): number => Math.max(...curves.flatMap(({ y }) => y));
 
-function endOf({ x, y }: Curve): number {
-  let rest = SHOWN_SHARE * y.reduce((sum, rate) => sum + rate);
-  return x[y.findIndex((rate) => (rest -= rate) < 0)] ?? x.at(-1);
+/** The end of the bin by which a share of the events of a rate curve have happened. `ends` are those of its bins. */
+function timeOfShare(share: number, { y }: Curve, ends: number[]): number {
+  const counts = y.map((rate, bin) => rate * (ends[bin] - (ends[bin - 1] ?? 0)));
+  let rest = share * counts.reduce((sum, count) => sum + count);
+  return ends[counts.findIndex((count) => (rest -= count) < 0)] ?? ends.at(-1);
 }
 
 /** A curve up to its first point beyond `end`. */
@@ -20,47 +24,86 @@ function until(end: number, { x, y }: Curve): Curve {
   return { x: x.slice(0, points), y: y.slice(0, points) };
 }
 
-function layersOf(rows: Row[], curve: string, mark: "line" | "step", end: number): Layer[] {
-  return rows.flatMap(({ scheme, curves }) =>
-    curves?.[curve] ? [{ mark, series: scheme, ...until(end, curves[curve]) }] : [],
-  );
+/** The rows' curves of one name. Where groups have their own, those take its place. */
+function layersOf(rows: Row[], name: string, mark: "line" | "step", end = Infinity): Layer[] {
+  return rows.flatMap(({ scheme, curves = {} }) => {
+    const groups = Object.keys(curves).filter((each) => each.endsWith(`.${name}`));
+    if (groups.length === 0)
+      return curves[name] ? [{ mark, series: scheme, ...until(end, curves[name]) }] : [];
+    return groups.map((each): Layer => {
+      const group = each.slice(0, -name.length - 1);
+      return { mark, series: rows.length > 1 ? `${scheme}: ${group}` : group, ...until(end, curves[each]) };
+    });
+  });
 }
 
-export function rachFigures(rows: Row[]): Figure[] {
-  const delays = layersOf(rows, "delayCdf", "step", Infinity);
-  const curvesOf = (name: string): Curve[] => rows.flatMap(({ curves }) => curves?.[name] ?? []);
-  // The shortest run has the finest bins.
-  const [activations] = curvesOf("activationsPerS").toSorted((a, b) => a.x[0] - b.x[0]);
-  const end = Math.max(
-    ...["activationsPerS", "connectionsPerS", "lossesPerS"]
-      .flatMap(curvesOf)
-      .filter(({ y }) => y.some(Boolean))
-      .map(endOf),
+function timeAxis(rows: Row[]): { axis: Axis; end: number } {
+  const timesOf = (share: number): number[] =>
+    rows.flatMap(({ curves = {} }) =>
+      ["activationsPerS", "connectionsPerS", "lossesPerS"]
+        .filter((name) => curves[name]?.y.some(Boolean))
+        .map((name) => timeOfShare(share, curves[name], curves.backlog.x)),
+    );
+  const end = Math.max(...timesOf(SHOWN_SHARE));
+  const halves = rows.flatMap(({ curves }) =>
+    curves?.connectionsPerS?.y.some(Boolean)
+      ? timeOfShare(0.5, curves.connectionsPerS, curves.backlog.x)
+      : [],
   );
-  const time = { label: "Time (s)", zero: true };
-  const connections = layersOf(rows, "connectionsPerS", "line", end);
-  const offered: Layer[] =
-    activations && peakOf([activations]) <= MOST_PEAK_RATIO * peakOf(connections)
-      ? [{ mark: "line", dashed: true, style: "activations", ...until(end, activations) }]
-      : [];
+  const label = "Time after the event (s)";
+  return {
+    axis: end > LOG_TIME_RATIO * Math.min(...halves) ? { label, log: true } : { label, zero: true },
+    end,
+  };
+}
+
+function timelineFigure(rows: Row[], x: Axis, end: number): Figure {
+  const connections = rows.flatMap(({ scheme, curves }) =>
+    curves?.connectionsPerS ? [{ series: scheme, ...until(end, curves.connectionsPerS) }] : [],
+  );
+  const activations = rows
+    .flatMap(({ curves }) => curves?.activationsPerS ?? [])
+    .slice(0, 1)
+    .map((curve) => until(end, curve));
+  const log = peakOf(activations) > MOST_PEAK_RATIO * peakOf(connections);
+  const drawn = ({ x, y }: Curve): Pick<Layer, "x" | "y"> => ({
+    x,
+    y: y.map((rate) => (log && rate === 0 ? null : rate)),
+  });
+  return {
+    id: "timeline",
+    title: "Connections over time",
+    x,
+    y: { label: "Devices a second", ...(log ? { log } : { zero: true }) },
+    layers: [
+      // A burst fills a single bin, which a line alone would not show.
+      ...activations.map((curve): Layer => ({
+        mark: "line",
+        dashed: true,
+        style: "activations",
+        markers: curve.y.filter(Boolean).length < 3 && log,
+        ...drawn(curve),
+      })),
+      ...connections.map((curve): Layer => ({ mark: "line", series: curve.series, ...drawn(curve) })),
+    ],
+  };
+}
+
+export function rachFigures(_scenario: RachScenario, rows: Row[]): Figure[] {
+  const delays = layersOf(rows, "delayCdf", "step");
+  const { axis: time, end } = timeAxis(rows);
+  const ofConnected =
+    "Only devices that connected are counted, so read each curve beside its scheme's success probability.";
+  const transmissions = layersOf(rows, "transmissions", "line");
   const figures: Figure[] = [
     {
-      id: "delay-cdf",
-      title: "Access delay",
-      caption:
-        "Only devices that connected are counted, so read each curve beside its scheme's success probability.",
-      x: { label: "Delay (ms)", log: delays.every(({ x }) => x[0] > 0) },
-      y: { label: "Share of connected devices", domain: [0, 1] },
-      layers: delays,
-    },
-    {
-      id: "timeline",
-      title: "Connections over time",
-      caption: "A connection counts at the time of its preamble.",
+      id: "connected",
+      title: "Devices connected after the event",
       x: time,
-      y: { label: "Devices a second", zero: true },
-      layers: [...offered, ...connections],
+      y: { label: "Share of all devices", domain: [0, 1] },
+      layers: layersOf(rows, "connectedShare", "line", end),
     },
+    timelineFigure(rows, time, end),
     {
       id: "backlog",
       title: "Backlog over time",
@@ -68,6 +111,22 @@ export function rachFigures(rows: Row[]): Figure[] {
       x: time,
       y: { label: "Devices", zero: true },
       layers: layersOf(rows, "backlog", "line", end),
+    },
+    {
+      id: "delay-cdf",
+      title: "Access delay",
+      caption: ofConnected,
+      x: { label: "Delay (ms)", log: delays.every(({ x }) => x[0] > 0) },
+      y: { label: "Share of connected devices", domain: [0, 1] },
+      layers: delays,
+    },
+    {
+      id: "transmissions",
+      title: "Preambles sent to connect",
+      caption: ofConnected,
+      x: { label: "Preambles", log: transmissions.some(({ x }) => x.length > LOG_TIME_RATIO) },
+      y: { label: "Share of connected devices", zero: true },
+      layers: transmissions.map((layer) => ({ ...layer, markers: layer.x.length <= LOG_TIME_RATIO })),
     },
   ];
   return figures.filter(({ layers }) => layers.length > 0);

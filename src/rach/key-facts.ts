@@ -1,24 +1,138 @@
-// The keys that LTE signals, with their names and values in TS 36.331 and TS 36.321.
+// What a key means in one scenario: whether it has any effect, its value in force, and the standard's values for it.
 import type { KeyFacts } from "../model/model.ts";
-import type { RachScenario } from "./scenario.ts";
+import { type Tree, lookUp, rootKey } from "../model/tree.ts";
+import { groupsOf } from "./groups.ts";
+import { namesIn } from "./network/keys.ts";
+import {
+  BACKOFFS_MS,
+  BARRING_FACTORS,
+  BARRING_TIMES_S,
+  PARAMETERS,
+  THRESHOLDS,
+  doubling,
+} from "./network/parameters.ts";
+import { type Plan, lossClassesOf, planOf } from "./plan.ts";
+import { LOSS_KEYS, type RachScenario, scenarioSchema } from "./scenario.ts";
 
-const BACKOFF = {
-  name: "Backoff indicator",
-  values: [0, 10, 20, 30, 40, 60, 80, 120, 160, 240, 320, 480, 960],
+/** The `rach` keys for which a network has its own, with the names of those in LTE and in NB-IoT. */
+export const REPLACED_BY: Record<string, [lte: string, nbiot: string]> = {
+  occasionMs: ["prach-ConfigIndex", "nprach-Periodicity"],
+  preambles: ["numberOfRA-Preambles", "nprach-NumSubcarriers"],
+  maxTransmissions: ["preambleTransMax", "preambleTransMax-CE"],
+  t300Ms: ["t300", "t300"],
+  detectionExponent: ["sensitivityDbm", "sensitivityDbm"],
+  responseWindowMs: ["ra-ResponseWindowSize", "ra-ResponseWindowSize"],
+  contentionTimerMs: ["mac-ContentionResolutionTimer", "mac-ContentionResolutionTimer"],
 };
-const FACTOR = {
-  name: "ac-BarringFactor",
-  values: [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 1],
-  meanings: { 1: "no barring" },
-};
-const TIME = { name: "ac-BarringTime", values: [4, 8, 16, 32, 64, 128, 256, 512] };
 
-export function keyFacts({ rach, schemes }: RachScenario, path: readonly string[]): KeyFacts | undefined {
-  if (path.join(".") === "rach.backoffMs") return { value: rach.backoffMs, standard: BACKOFF };
-  const [group, label, ...rest] = path;
-  const barring = group === "schemes" && Object.hasOwn(schemes, label) ? schemes[label].barring : undefined;
-  if (barring?.type !== "fixed") return undefined;
-  if (rest.join(".") === "barring.factor") return { value: barring.factor, standard: FACTOR };
-  if (rest.join(".") === "barring.timeS") return { value: barring.timeS, standard: TIME };
-  return undefined;
+const NO_BARRING = { 1: "no barring" };
+
+/** The keys of a group at the top of a scenario whose values are not their defaults. */
+export function changedKeys(scenario: RachScenario, group: "rach" | "cell" | "receiver"): string[] {
+  const root = rootKey({ schema: scenarioSchema });
+  const given = Object.entries(scenario[group]);
+  return given
+    .filter(([name, value]) => value !== lookUp(root, {}, [group, name]).key!.default)
+    .map(([name]) => name);
+}
+
+export function usesProcedureKey({ network, standard }: Plan, name: string): boolean {
+  return !network || name === "backoffMs" || (standard === "lte" && !(name in REPLACED_BY));
+}
+
+/** Whether any coupling loss comes from the `cell` keys. */
+export const usesLossKeys = (scenario: RachScenario, plan: Plan): boolean =>
+  groupsOf(scenario).some(({ coverage }) => !lossClassesOf(coverage, plan));
+
+function networkFacts(
+  { network, standard, pools, carrier }: Plan,
+  name: string,
+  level?: string,
+): KeyFacts | undefined {
+  if (!network || name === "sib") return undefined;
+  if (name === "standard") return { value: standard };
+  if (!namesIn(standard).includes(name)) return { unused: true };
+  const all = { msg3Tones: carrier?.msg3Tones, ...(network.settings as Tree) }[
+    name as "msg3Tones"
+  ] as unknown;
+  const own = Array.isArray(all) && name !== THRESHOLDS ? all.slice(0, pools.length) : all;
+  const value = Array.isArray(own) && level !== undefined ? own[Number(level)] : own;
+  const values = PARAMETERS[standard][name]?.values;
+  const rrcName = level === undefined ? name : `${name}[${level}]`;
+  return {
+    value: Array.isArray(value) && value.length === 0 && name !== THRESHOLDS ? undefined : value,
+    standard: values && {
+      name: rrcName,
+      values,
+      ...(name === "ac-BarringFactor" && { meanings: NO_BARRING }),
+    },
+  };
+}
+
+function barringFacts({ barring, bitmapPeriodMs }: Plan, name: string): KeyFacts | undefined {
+  const standard = {
+    factor: { name: "ac-BarringFactor", values: BARRING_FACTORS, meanings: NO_BARRING },
+    timeS: { name: "ac-BarringTime", values: BARRING_TIMES_S },
+    rotateMs: { name: "ab-BarringBitmap period", values: doubling(bitmapPeriodMs, 327_680) },
+  }[name];
+  return { value: (barring as Tree)[name], standard };
+}
+
+function factsIn(
+  scenario: RachScenario,
+  label: string,
+  [group, name, level]: readonly string[],
+): KeyFacts | undefined {
+  const plan = planOf(scenario, label);
+  const withoutBeams = plan.network && scenario.schemes[label].beams === undefined;
+  if (group === "lateCollisions") return { value: plan.lateCollisions };
+  if (group === "retry")
+    return { value: name ? (plan.retry as Tree | undefined)?.[name] : (plan.retry ?? false) };
+  if (group === "receiver" || group === "planner") return { unused: withoutBeams };
+  if (group === "cell") {
+    const isLoss = (LOSS_KEYS as readonly string[]).includes(name);
+    const isUsed = isLoss
+      ? usesLossKeys(scenario, plan)
+      : [undefined, "txPowerDbm", "penetrationDb"].includes(name);
+    return { unused: withoutBeams && !isUsed };
+  }
+  if (name === undefined) return undefined;
+  if (group === "network") return networkFacts(plan, name, level);
+  if (group === "barring") return barringFacts(plan, name);
+  if (group !== "rach") return undefined;
+  if (name !== "backoffMs")
+    return { unused: !usesProcedureKey(plan, name), value: (plan.rach as Tree)[name] };
+  return {
+    value: plan.backoffMs,
+    standard: { name: "Backoff indicator", values: BACKOFFS_MS[plan.standard] },
+  };
+}
+
+function trafficFacts(scenario: RachScenario, path: readonly string[]): KeyFacts | undefined {
+  const group = groupsOf(scenario).find((each) => path.join(".") === `${each.path}traffic.${path.at(-1)}`);
+  if (!group) return undefined;
+  if (path.at(-1) === "periodS") return { value: group.periodS };
+  return {
+    unused:
+      group.traffic.shape === "poisson" &&
+      ["devices", "leastDevices", "alpha", "beta"].includes(path.at(-1)!),
+  };
+}
+
+/** A key of the scenario is unused only if it is so in every scheme. Its other facts are those of the first scheme that keeps to it. */
+export function keyFacts(scenario: RachScenario, path: readonly string[]): KeyFacts | undefined {
+  const [first, label, ...rest] = path;
+  if (first === "schemes")
+    return Object.hasOwn(scenario.schemes, label) ? factsIn(scenario, label, rest) : undefined;
+  if (first === "traffic" || first === "groups") return trafficFacts(scenario, path);
+  const overrides = (each: string): boolean =>
+    path
+      .slice(0, 2)
+      .reduce<unknown>((tree, name) => (tree as Tree | undefined)?.[name], scenario.schemes[each]) !==
+    undefined;
+  const labels = Object.keys(scenario.schemes).toSorted(
+    (a, b) => Number(overrides(a)) - Number(overrides(b)),
+  );
+  const facts = labels.map((each) => factsIn(scenario, each, path));
+  return facts.find((each) => each && !each.unused) ?? facts[0];
 }

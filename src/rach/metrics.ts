@@ -1,59 +1,71 @@
-import { NOBODY_SERVED, delayDistribution, delayPercentile } from "../stats/delays.ts";
-import type { Curve, Metric, Outcome, Row, Totals } from "../model/model.ts";
-import { sharedEngine } from "../wasm/call.ts";
-import type { Counts } from "./cell.ts";
-import type { RachScenario } from "./scenario.ts";
-import { deviceCount } from "./traffic.ts";
+import type { Metric } from "../model/model.ts";
+import { NOBODY_SERVED } from "../stats/delays.ts";
 
-const PERCENTILES = [10, 50, 90, 95, 99];
+export const PERCENTILES = [10, 50, 90, 95, 99];
 const NO_DEVICES = "there are no devices";
-const CDF_POINTS = 400;
 
-const share = (label: string, definition: string, headline = false): Metric => ({
+const share = (label: string, definition: string, trials = "devices"): Metric => ({
   label,
   definition,
   range: [0, 1],
-  trials: "devices",
+  trials,
   whyUndefined: NO_DEVICES,
-  headline,
 });
 
-const ofConnected = (
-  label: string,
-  unit: string | undefined,
-  definition: string,
-  headline: boolean,
-): Metric => ({
+const ofAll = (label: string, unit: string | undefined, definition: string): Metric => ({
   label,
   unit,
   definition,
   range: [0, Infinity],
+  whyUndefined: NO_DEVICES,
+});
+
+const ofConnected = (label: string, unit: string | undefined, definition: string): Metric => ({
+  ...ofAll(label, unit, definition),
   whyUndefined: NOBODY_SERVED,
-  headline,
   conditionalOn: "successProbability",
 });
 
+const headline = (metric: Metric): Metric => ({ ...metric, headline: true });
+
 export const metrics: Record<string, Metric> = {
-  successProbability: share("Success", "The share of all devices that connect", true),
-  collisionProbability: {
-    ...share(
-      "Collision",
-      "Preambles chosen by two or more devices, over all preambles of all occasions up to the last one used",
-      true,
+  successProbability: headline(share("Success", "The share of all devices that connect in the end")),
+  connectedByShare: headline(
+    share(
+      "Connected by connectedByS",
+      "The share of all devices that have connected connectedByS after the event, which is time 0",
+      "inEvent",
     ),
-    trials: "preambles",
-  },
-  meanTransmissions: ofConnected(
-    "Transmissions",
-    undefined,
-    "Mean preambles sent by a device that connects",
-    true,
   ),
-  meanDelayMs: ofConnected(
-    "Mean delay",
-    "ms",
-    "From the first occasion after activation to the end of Msg4, barring included, over devices that connect",
-    true,
+  timeToConnectS: headline(
+    ofAll(
+      "Time to connectedShare",
+      "s",
+      "From the event until connectedShare (by default 99%) of all devices have connected",
+    ),
+  ),
+  collidedShare: headline(
+    share("Collided", "The share of transmissions whose preamble another device chose too", "transmissions"),
+  ),
+  collisionProbability: share(
+    "Collision",
+    "The TR's measure: preambles chosen by two or more devices, over all preambles of all occasions up to the last one used",
+    "preambles",
+  ),
+  unansweredShare: share(
+    "Unanswered",
+    "The share of transmissions that were detected alone, but found no room for their response, Msg3 or Msg4",
+    "transmissions",
+  ),
+  meanTransmissions: headline(
+    ofConnected("Transmissions", undefined, "Mean preambles sent by a device that connects"),
+  ),
+  meanDelayMs: headline(
+    ofConnected(
+      "Mean delay",
+      "ms",
+      "From a device's activation (in the TR's cell, its first occasion) to the end of Msg4, barring and retries included, over devices that connect",
+    ),
   ),
   ...Object.fromEntries(
     PERCENTILES.map((percent) => [
@@ -61,107 +73,41 @@ export const metrics: Record<string, Metric> = {
       ofConnected(
         `Delay p${percent}`,
         "ms",
-        `The delay that ${percent}% of all connected devices stay within`,
-        percent === 90,
+        `The delay that ${percent}% of the devices that connect stay within`,
       ),
     ]),
   ),
-  onTimeShare: share("On time", "The share of all devices that connect within deadlineMs"),
-  timeToConnectS: {
-    label: "Time to connect",
-    unit: "s",
-    definition:
-      "From the start of the period until connectedShare (by default 99%) of all devices have connected",
-    range: [0, Infinity],
-    whyUndefined: NO_DEVICES,
-  },
+  onTimeShare: share(
+    "Within deadline of own wake-up",
+    "The share of all devices that connect within deadlineMs of their own activation",
+  ),
   congestionLossShare: share(
     "Lost to congestion",
-    "Devices in coverage that gave up after a collision or for want of a grant",
+    "Devices in coverage that gave up after a collision, or for want of room or time",
   ),
   coverageLossShare: share(
     "Lost to coverage",
-    "Devices that gave up, and are too weak to be decoded even alone",
+    "Devices that did not connect, and are too weak to be heard even alone",
   ),
   errorLossShare: share(
     "Lost to errors",
     "Devices in coverage that gave up after a missed preamble, a fade or failed HARQ",
   ),
-  waitingShare: share("Still waiting", "Devices that had neither connected nor given up at cutoffS"),
-  transmissionsPerDevice: {
-    label: "Preambles a device",
-    definition: "Mean preambles sent, over all devices",
-    range: [0, Infinity],
-    whyUndefined: NO_DEVICES,
-  },
+  waitingShare: share(
+    "Still waiting",
+    "Devices in coverage that had neither connected nor given up at cutoffS",
+  ),
+  transmissionsPerDevice: ofAll("Preambles a device", undefined, "Mean preambles sent, over all devices"),
+  meanEnergyMj: ofConnected(
+    "Energy to connect",
+    "mJ",
+    "Mean energy of a device that connects, from its activation",
+  ),
+  energyPerDeviceMj: ofAll(
+    "Energy a device",
+    "mJ",
+    "Mean energy over all devices, until each connects or gives up, or until cutoffS",
+  ),
+  movedUpShare: share("Moved up", "NB-IoT: devices that moved up from their first coverage level"),
+  deviceShare: share("Devices", "For a group or a level: its share of all devices", "ofAll"),
 };
-
-/** Each metric in each replication; 0/0 marks one that is undefined. Percentiles come from the pooled delays. */
-export function valuesOf({ traffic, rach }: RachScenario, replications: Counts[]): Outcome["values"] {
-  const devices = deviceCount(traffic);
-  const rows = replications.map((counts) => {
-    const { lostToCongestion: congestion, lostToErrors: errors, lostToCoverage: coverage } = counts;
-    const { waiting, connected, onTime, totalDelayMs: delayMs, timeToConnectMs } = counts;
-    const { transmissions, transmissionsOfConnected, collidedPreambles: collided, occasions } = counts;
-    return {
-      devices,
-      preambles: occasions * rach.preambles,
-      collisionProbability: collided / (occasions * rach.preambles),
-      successProbability: connected / devices,
-      meanTransmissions: transmissionsOfConnected / connected,
-      meanDelayMs: delayMs / connected,
-      onTimeShare: onTime / devices,
-      timeToConnectS: timeToConnectMs / 1000,
-      fellShort: Number(devices > 0 && Number.isNaN(timeToConnectMs)),
-      congestionLossShare: congestion / devices,
-      coverageLossShare: coverage / devices,
-      errorLossShare: errors / devices,
-      waitingShare: waiting / devices,
-      transmissionsPerDevice: transmissions / devices,
-    };
-  });
-  const names = Object.keys(rows[0]) as (keyof (typeof rows)[0])[];
-  return Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name])]));
-}
-
-const delayOfBin = (bin: number): number => sharedEngine().wasm.delayOfBin(bin);
-
-/** The points at which the CDF has risen by a visible step since the last one kept, and both of its ends. */
-function delayCdf(shares: number[]): Curve {
-  const curve: Curve = { x: [], y: [] };
-  let kept = 0;
-  shares.forEach((below, bin) => {
-    const step = kept === 0 ? 0 : Math.min(1 / CDF_POINTS, (1 - kept) / 4);
-    if (below - kept <= step) return;
-    curve.x.push(delayOfBin(bin));
-    curve.y.push((kept = below));
-  });
-  return curve;
-}
-
-/** The metrics that are not plain means over replications, and the delay CDF. */
-export function pooledMetrics(
-  { replications, connectedShare }: RachScenario,
-  { estimates, sums }: Totals<unknown>,
-): Required<Pick<Row, "metrics" | "curves">> {
-  const distribution = delayDistribution(sums.delays, replications, 1);
-  const inMs = (bin: number | null): number | null => (bin === null ? null : delayOfBin(bin));
-  const pooled: Row["metrics"] = {};
-  for (const percent of PERCENTILES) {
-    const bins = delayPercentile(distribution, percent / 100);
-    pooled[`p${percent}DelayMs`] = {
-      ...bins,
-      mean: inMs(bins.mean),
-      low: inMs(bins.low),
-      high: inMs(bins.high),
-    };
-  }
-  // A mean over only the replications that got there would flatter.
-  const short = Math.round(estimates.fellShort.mean! * replications);
-  if (short > 0) {
-    const reason = `in ${short} of ${replications} replications, the share connected never reached ${connectedShare}`;
-    pooled.timeToConnectS = { mean: null, low: null, high: null, reason };
-  }
-  const { shares } = distribution;
-  return { metrics: pooled, curves: shares.length > 0 ? { delayCdf: delayCdf(shares) } : {} };
-}

@@ -1,62 +1,78 @@
-import type { Model, Outcome } from "../model/model.ts";
-import { withEngine } from "../wasm/engine.ts";
+import type { Model, Outcome, Row } from "../model/model.ts";
+import { bottleneckOf } from "./bottleneck.ts";
+import { withSite } from "./cell.ts";
+import { checkScenario } from "./check.ts";
+import { devicesMs, replicationMs } from "./cost.ts";
 import { rachFigures } from "./figures.ts";
+import { groupsOf } from "./groups.ts";
 import { keyFacts } from "./key-facts.ts";
-import { loadOf } from "./load.ts";
-import { metrics, pooledMetrics } from "./metrics.ts";
+import { loadsOf } from "./load.ts";
+import { metrics } from "./metrics.ts";
 import { notesOn } from "./notes.ts";
-import { type RachScenario, checkScenario, scenarioSchema } from "./scenario.ts";
+import { partMetrics } from "./parts.ts";
+import { planOf } from "./plan.ts";
+import { presentation } from "./presentation.ts";
+import { type RachScenario, scenarioSchema } from "./scenario.ts";
 import { simulateScheme } from "./simulate.ts";
+import { pooledMetrics } from "./summary.ts";
 import { timelineCurves } from "./timeline.ts";
-import { deviceCount, periodS, usedByTraffic } from "./traffic.ts";
+import { usedByTraffic } from "./traffic.ts";
 
-/** For one scheme, so that adding another changes neither the blocks nor the last digits of other rows. */
 const BLOCK_MS = 25;
-/** Rough costs: of a device in any scheme, and of an occasion under a custom rule. */
-const DEVICE_MS = 8e-5;
-const RULE_CALL_MS = 1e-4;
+
+function usedBy(scenario: RachScenario, label: string): Row["used"] {
+  const plan = planOf(scenario, label);
+  const loads = loadsOf(scenario, scenario.schemes[label], plan);
+  return Object.assign(
+    {},
+    ...groupsOf(scenario).map(({ traffic, path, periodS }) => ({
+      ...usedByTraffic(traffic, `${path}traffic`),
+      [`${path}traffic.periodS`]: periodS,
+    })),
+    plan.rach.backoffMs === "auto" && { "rach.backoffMs": plan.backoffMs },
+    loads.length > 0 && { "barring.load": loads.length > 1 ? loads.join(", ") : loads[0] },
+  );
+}
 
 export const rach: Model<RachScenario> = {
-  title: "Timed random access (LTE, 3GPP TR 37.868)",
+  title: "Timed random access",
   schema: scenarioSchema,
   metrics,
+  partMetrics,
+  presentation,
   keyFacts,
   check: checkScenario,
 
-  workload({ traffic, rach, schemes }) {
-    const ms = 0.005 + DEVICE_MS * deviceCount(traffic);
-    const ruleMs = (RULE_CALL_MS * 1000 * periodS(traffic)) / rach.occasionMs;
-    const costs = Object.values(schemes).map(({ barring }) => ms + (barring.type === "custom" ? ruleMs : 0));
-    return { blockSize: Math.ceil(BLOCK_MS / ms), replicationMs: costs.reduce((sum, cost) => sum + cost) };
+  workload(scenario) {
+    const costs = Object.keys(scenario.schemes).map((label) => replicationMs(scenario, label));
+    // In a cell that collapses, a replication can take a thousand times as long as usual.
+    const blockSize = Math.max(...costs) > 4 * BLOCK_MS ? 1 : Math.ceil(BLOCK_MS / devicesMs(scenario));
+    return { blockSize, replicationMs: costs.reduce((sum, cost) => sum + cost) };
   },
 
   async simulate(scenario, block, _prepared, context) {
-    const schemes = Object.entries(scenario.schemes);
+    const labels = Object.keys(scenario.schemes);
     const outcomes: Outcome[][] = [];
-    for (const [i, [label, { barring }]] of schemes.entries()) {
-      const rule = barring.type === "custom" ? await context.load(barring.module) : undefined;
-      const tick = (share: number): Promise<void> => context.tick((i + share) / schemes.length);
+    for (const [i, label] of labels.entries()) {
+      const tick = (share: number): Promise<void> => context.tick((i + share) / labels.length);
       outcomes.push([
-        await withEngine((engine) => simulateScheme(engine, scenario, { label, rule }, block, tick)),
+        await withSite(scenario, label, (site) => simulateScheme(site, block, { ...context, tick })),
       ]);
     }
     return outcomes;
   },
 
   summarise(scenario, totals) {
-    const { traffic } = scenario;
-    const scheme = scenario.schemes[totals.scheme];
+    const { scheme: label, sums, estimates } = totals;
     const { metrics, curves } = pooledMetrics(scenario, totals);
+    const { bottleneck, note } = bottleneckOf(planOf(scenario, label), sums as never);
     return {
       metrics,
-      used: {
-        ...usedByTraffic(traffic, "traffic"),
-        ...("load" in scheme.barring && { "barring.load": loadOf(scenario, scheme) }),
-      },
-      curves: { ...curves, ...timelineCurves(scenario, totals.sums) },
-      notes: notesOn(scenario, scheme, totals.estimates),
+      used: { ...usedBy(scenario, label), bottleneck },
+      curves: { ...curves, ...timelineCurves(scenario, label, sums) },
+      notes: [...(note ? [note] : []), ...notesOn(scenario, label, estimates)],
     };
   },
 
-  figures: (_scenario, rows) => rachFigures(rows),
+  figures: rachFigures,
 };

@@ -1,35 +1,76 @@
 import type { Estimate } from "../stats/moments.ts";
-import { type RachScenario, type Scheme, scenarioSchema } from "./scenario.ts";
+import { groupsOf } from "./groups.ts";
+import { changedKeys } from "./key-facts.ts";
+import { type Plan, planOf } from "./plan.ts";
+import type { RachScenario } from "./scenario.ts";
 import { notesOnTraffic } from "./traffic.ts";
 
-let defaults: RachScenario | undefined;
+function notesOnCell({ network, standard }: Plan): string[] {
+  if (!network)
+    return ["This is the study cell of 3GPP TR 37.868. For a real LTE or NB-IoT cell, give network."];
+  const { missing } = network;
+  return [
+    standard === "nbiot"
+      ? "What each message takes of the carrier is assumed, and the data that follows access is not counted, so capacities are upper bounds."
+      : "Grants, step timings and HARQ are those of TR 37.868, and the data that follows access is not counted, so capacities are upper bounds.",
+    ...(missing.length > 0
+      ? [`The SIB does not give ${missing.join(", ")}, so the defaults were used.`]
+      : []),
+  ];
+}
 
-function setsRadioKeys(scenario: RachScenario, scheme: Scheme): boolean {
-  defaults ??= scenarioSchema.parse({ model: "rach" });
-  const radioKeys = ({ cell, receiver, traffic }: RachScenario): string =>
-    JSON.stringify([cell, receiver, traffic.sectorShares]);
-  return scheme.receiver !== undefined || radioKeys(scenario) !== radioKeys(defaults);
+function notesOnRadio(scenario: RachScenario, label: string, { network }: Plan): string[] {
+  const { beams, receiver } = scenario.schemes[label];
+  if (beams !== undefined) return [];
+  const groups = groupsOf(scenario);
+  const setsReceiver =
+    receiver !== undefined ||
+    changedKeys(scenario, "receiver").length > 0 ||
+    groups.some(({ traffic }) => new Set(traffic.sectorShares).size > 1);
+  const cellKeys = changedKeys(scenario, "cell");
+  if (network) {
+    const setsBeamKeys = cellKeys.some((name) =>
+      ["shadowingDb", "maxElements", "elementSpacing"].includes(name),
+    );
+    return setsReceiver || setsBeamKeys
+      ? ["The receiver, sector and array keys, and cell.shadowingDb, affect only schemes with beams."]
+      : [];
+  }
+  if (!setsReceiver && cellKeys.length === 0 && !groups.some(({ coverage }) => Array.isArray(coverage)))
+    return [];
+  return [
+    "In the TR's cell a scheme without beams has no radio, so the coverage, cell, receiver and sector keys do not affect it. Give it beams: 1 for one omnidirectional antenna.",
+  ];
 }
 
 /** What the reader of a scheme's row must know. */
 export function notesOn(
   scenario: RachScenario,
-  scheme: Scheme,
+  label: string,
   estimates: Record<string, Estimate>,
 ): string[] {
-  const { traffic, cutoffS } = scenario;
+  const plan = planOf(scenario, label);
   const notes = [
-    "The procedure is that of LTE, as in 3GPP TR 37.868, without the repetitions of NB-IoT or LTE-M.",
+    ...notesOnCell(plan),
+    ...notesOnRadio(scenario, label, plan),
+    ...groupsOf(scenario).flatMap(({ traffic, path }) => notesOnTraffic(traffic, `${path}traffic`)),
   ];
-  if (scheme.beams === undefined && setsRadioKeys(scenario, scheme)) {
+  const { type } = plan.barring;
+  if (type === "ideal" || type === "estimated" || type === "custom") {
+    notes.push("This barring changes at every occasion, which needs signalling that no standard has.");
+  }
+  if (type === "ideal") {
     notes.push(
-      "A scheme without beams has no radio, so the cell, receiver and sector keys do not affect it. Give it beams: 1 for one omnidirectional antenna.",
+      "Ideal barring is told how many devices are ready, which no base station knows. It is a yardstick, not a bound.",
     );
   }
-  notes.push(...notesOnTraffic(traffic, "traffic"));
   if (estimates.waitingShare.mean) {
     notes.push(
-      `Some devices were still waiting ${cutoffS} s after the last activation (cutoffS). They count as not connected; waitingShare gives their share.`,
+      `Some devices were still waiting ${scenario.cutoffS} s after the last activation (cutoffS). They count as not connected; waitingShare gives their share.`,
+    );
+  } else if (plan.retry && estimates.coverageLossShare.mean) {
+    notes.push(
+      `Devices out of coverage try again until cutoffS, ${scenario.cutoffS} s after the last activation. The means over all devices count that.`,
     );
   }
   return notes;

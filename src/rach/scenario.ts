@@ -1,86 +1,88 @@
 import * as z from "zod";
-import { InputError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
-import { flag, group, key, real, replicationsKey, schemesKey, seedKey, whole } from "../model/keys.ts";
-import {
-  MAX_PREAMBLES,
-  checkLink,
-  linkKeys,
-  plannerKeys,
-  receiverKey,
-  receiverOverrideKey,
-} from "../radio/keys.ts";
+import { group, key, real, replicationsKey, schemesKey, seedKey, whole } from "../model/keys.ts";
+import { isTree } from "../model/tree.ts";
+import { linkKeys, plannerKeys, receiverKey, receiverOverrideKey } from "../radio/keys.ts";
 import { MAX_BEAMS, edgesType } from "../radio/layout.ts";
 import { barringKey } from "./barring.ts";
-import { checkTraffic, periodS, trafficKey } from "./traffic.ts";
-
-const procedure = group(
-  {
-    occasionMs: whole(5, [1, 10_240], "Time between random-access occasions", "ms"),
-    preambles: whole(54, [1, MAX_PREAMBLES], "Preambles at each occasion"),
-    maxTransmissions: whole(10, [1, 200], "A device gives up after sending this many preambles"),
-    detectionExponent: real(
-      1,
-      [0, 100],
-      "The i-th transmission is detected with probability 1 - exp(-i times this)",
-    ),
-    backoffMs: whole(20, [0, 600_000], "A failed device waits a uniform time up to this", "ms"),
-    responseDelayMs: whole(3, [0, 1000], "From the preamble to the response window", "ms"),
-    responseWindowMs: whole(
-      5,
-      [1, 1000],
-      "Length of the response window, with one response in each millisecond",
-      "ms",
-    ),
-    grantsPerResponse: whole(3, [1, MAX_PREAMBLES], "Uplink grants in one response"),
-    msg3DelayMs: whole(5, [0, 1000], "From the response to Msg3", "ms"),
-    msg4DelayMs: whole(6, [0, 1000], "From Msg3 to the end of Msg4, with no repeat", "ms"),
-    repeatProbability: real(0.1, [0, 1], "Chance that a transmission of Msg3 or Msg4 must be repeated"),
-    harqTransmissions: whole(5, [1, 32], "Most transmissions of each of Msg3 and Msg4"),
-    msg3RepeatMs: whole(8, [0, 1000], "Time that each repeat of Msg3 adds", "ms"),
-    msg4RepeatMs: whole(5, [0, 1000], "Time that each repeat of Msg4 adds", "ms"),
-    contentionTimerMs: whole(48, [1, 10_240], "How long after Msg3 a device waits for Msg4", "ms"),
-  },
-  "The four-step LTE procedure; the defaults are those of 3GPP TR 37.868",
-);
+import { coverageKey, deadlineType, groupsKey } from "./groups.ts";
+import { metrics } from "./metrics.ts";
+import { networkKey } from "./network/keys.ts";
+import { energyKey, procedureKey, procedureOverrideKey, retryKey } from "./procedure.ts";
+import { trafficKey } from "./traffic.ts";
 
 const beamCount = z.number().int().min(1).max(MAX_BEAMS);
 
 const scheme = z.strictObject({
   barring: barringKey,
-  lateCollisions: flag(
-    false,
-    "Collided preambles are detected too, and collide at Msg3; always so with beams",
+  lateCollisions: key(
+    z.union([z.boolean(), z.literal("auto")]).default("auto"),
+    "Collided preambles are detected too, and collide at Msg3; auto is true with a network. Always so with beams",
   ),
   beams: key(
     z.union([beamCount, edgesType, z.literal("adaptive")]).optional(),
     'The radio receiver at Msg3: a number of equal beams, a list of edges in degrees, or "adaptive"',
   ),
   receiver: receiverOverrideKey,
+  rach: procedureOverrideKey,
+  network: networkKey("Keys of network that differ for this scheme"),
+  retry: retryKey("Whether, or how, this scheme's devices try again"),
 });
 
-export const scenarioSchema = z.strictObject({
-  model: key(z.literal("rach"), "The LTE random-access procedure of 3GPP TR 37.868, in milliseconds"),
+const keys = z.strictObject({
+  model: key(z.literal("rach"), "The random-access procedure of LTE and NB-IoT, in milliseconds"),
   seed: seedKey,
   replications: replicationsKey(20, "Independent activations of all devices"),
+  network: networkKey(
+    "A real LTE or NB-IoT cell, by its RRC parameters; left out, the cell of 3GPP TR 37.868",
+  ),
   traffic: trafficKey,
-  rach: procedure,
+  coverage: coverageKey,
+  groups: groupsKey,
+  rach: procedureKey,
+  retry: retryKey(
+    "Devices start again after a failed attempt: true, false or its keys. Left out, they do so with a network",
+  ),
+  energy: energyKey,
   cell: group(
     linkKeys({ radiusKm: 2, shadowingDb: 0, fixedShadowingDb: 8 }),
-    "The link budget of schemes with beams",
+    "The link budget, for a network and for schemes with beams",
   ),
   receiver: receiverKey,
   planner: group(
     {
       beams: whole(6, [1, MAX_BEAMS], "Beams to place"),
-      replanTransmissions: whole(1000, [1, 1e6], "Preambles sent between one plan and the next"),
+      replanTransmissions: whole(1000, [1, 1e6], "Preambles heard between one plan and the next"),
       ...plannerKeys,
     },
     "How schemes with adaptive beams place them",
   ),
-  deadlineMs: real(1000, [0, 1e12], "A device that connects within this delay is on time", "ms"),
+  connectedByS: real(
+    60,
+    [0, LIMITS.periodS],
+    "The time after the event at which connectedByShare is taken",
+    "s",
+  ),
   connectedShare: real(0.99, [0.001, 1], "The share of all devices whose connection timeToConnectS marks"),
+  deadlineMs: key(
+    deadlineType.default(1000),
+    "The delay from its own activation within which a device is on time",
+    { unit: "ms" },
+  ),
   cutoffS: real(86_400, [0, 1e6], "A replication stops this long after the last activation", "s"),
+  backgroundS: real(
+    3600,
+    [0, 1e6],
+    "While others still try, Poisson traffic goes on uncounted for up to this long after its period",
+    "s",
+  ),
+  columns: key(
+    z
+      .array(z.enum(Object.keys(metrics)))
+      .min(1)
+      .optional(),
+    "The metrics to show in the table and across a sweep, in place of the usual ones",
+  ),
   schemes: schemesKey(scheme, {
     plain: {},
     acb: { barring: { type: "fixed" } },
@@ -89,17 +91,22 @@ export const scenarioSchema = z.strictObject({
   }),
 });
 
-export type RachScenario = z.output<typeof scenarioSchema>;
-export type Scheme = z.output<typeof scheme>;
-export type Procedure = z.output<typeof procedure>;
+/** The `cell` keys that a list of coupling losses stands in for. `penetrationDb` adds to both. */
+export const LOSS_KEYS = [
+  "radiusKm",
+  "fixedShadowingDb",
+  "txGainDbi",
+  "rxGainDbi",
+  "pathLossDb",
+  "pathLossExponent",
+  "minDistanceM",
+] as const;
 
-export function checkScenario({ traffic, rach, cell, schemes }: RachScenario): void {
-  checkTraffic(traffic, "traffic");
-  checkLink(cell);
-  const occasions = Math.ceil((1000 * periodS(traffic)) / rach.occasionMs);
-  for (const [label, { barring }] of Object.entries(schemes)) {
-    if (barring.type !== "custom" || occasions <= LIMITS.ruleCalls) continue;
-    const message = `would be called at ${occasions} occasions in each replication, but at most ${LIMITS.ruleCalls} are allowed`;
-    throw new InputError(message, `schemes.${label}.barring.module`);
-  }
-}
+/** The default schemes are those of the TR's cell. A network runs as it is. */
+export const scenarioSchema = z.preprocess(
+  (given) => (isTree(given) && given.network !== undefined ? { schemes: { plain: {} }, ...given } : given),
+  keys,
+);
+
+export type RachScenario = z.output<typeof keys>;
+export type Scheme = z.output<typeof scheme>;

@@ -6,21 +6,31 @@ import { LIMITS } from "../base/limits.ts";
 import { createRandom } from "../kernels/random.ts";
 import { auto, group, key, real, whole } from "../model/keys.ts";
 import { MAX_SECTORS } from "../radio/keys.ts";
-import type { Engine } from "../wasm/engine.ts";
-import type { Handle } from "../wasm/module.ts";
 import { type ArrivalLog, READING_KEYS, arrivalLog, fileKeys } from "./arrivals/keys.ts";
+
+const USUAL_DEVICES = 30_000;
 
 export const trafficKey = group(
   {
-    devices: whole(30_000, [0, LIMITS.devices], "Devices, each of which activates once", "devices"),
+    devices: whole(USUAL_DEVICES, [0, LIMITS.devices], "Devices, each of which activates once", "devices"),
+    leastDevices: key(
+      z.number().int().min(0).max(LIMITS.devices).optional(),
+      "Each replication draws its number of devices evenly, from this to devices",
+      { unit: "devices" },
+    ),
     shape: key(
-      z.enum(["beta", "uniform", "burst"]).default("beta"),
+      z.enum(["beta", "uniform", "burst", "poisson"]).default("beta"),
       "How activations spread over the period",
     ),
     periodS: auto(
       z.number().min(0).max(LIMITS.periodS),
-      "The period; auto is 10 for beta and 60 for uniform",
+      "The period; auto is 10 for beta, 60 for uniform, and for poisson as long as any other group's but at least 60",
       "s",
+    ),
+    ratePerS: key(
+      z.number().min(0).max(1e6).optional(),
+      "Mean activations of the poisson shape, which has no set number of devices",
+      { unit: "per s" },
     ),
     alpha: real(3, [1, 100], "First parameter of the Beta shape"),
     beta: real(4, [1, 100], "Second parameter of the Beta shape"),
@@ -29,7 +39,7 @@ export const trafficKey = group(
       "A CSV file of activation times, or a list of them",
       {
         unit: "s",
-        replaces: ["devices", "shape", "periodS", "alpha", "beta"],
+        replaces: ["devices", "leastDevices", "shape", "periodS", "ratePerS", "alpha", "beta"],
         read: async (source, place) =>
           (await import("./arrivals/read.ts")).readArrivals(await source.text(), source.name, place),
       },
@@ -46,7 +56,7 @@ export const trafficKey = group(
 export type Traffic = z.output<typeof trafficKey>;
 
 /** The periods of the TR's traffic models 2 and 1. */
-const USUAL_PERIOD_S = { beta: 10, uniform: 60 };
+const USUAL_PERIOD_S = { beta: 10, uniform: 60, poisson: 60 };
 
 type Given = Pick<ArrivalLog, "timesS" | "tickS"> & Partial<ArrivalLog>;
 
@@ -100,6 +110,27 @@ export function checkTraffic(traffic: Traffic, path: string): void {
   if (traffic.sectorShares.every((share) => share === 0)) {
     throw new InputError("are all 0, but at least one must be above 0", `${path}.sectorShares`);
   }
+  const { shape, ratePerS, leastDevices = 0 } = traffic;
+  if ((shape === "poisson") !== (ratePerS !== undefined)) {
+    const problem =
+      shape === "poisson"
+        ? "is missing, but the poisson shape needs it"
+        : `applies only with ${path}.shape: poisson`;
+    throw new InputError(problem, `${path}.ratePerS`);
+  }
+  if (shape === "poisson" && (traffic.devices !== USUAL_DEVICES || traffic.leastDevices !== undefined)) {
+    const name = traffic.leastDevices === undefined ? "devices" : "leastDevices";
+    throw new InputError(
+      `has no effect on the poisson shape; set ${path}.ratePerS and ${path}.periodS`,
+      `${path}.${name}`,
+    );
+  }
+  if (leastDevices > traffic.devices) {
+    throw new InputError(
+      `is ${leastDevices}, but must be at most ${path}.devices, ${traffic.devices}`,
+      `${path}.leastDevices`,
+    );
+  }
   const [period, devices] = [periodS(traffic), deviceCount(traffic)];
   if (period > LIMITS.periodS)
     throw new InputError(`spans ${period} s, but may span at most ${LIMITS.periodS}`, `${path}.file`);
@@ -146,20 +177,4 @@ export function notesOnTraffic(traffic: Traffic, path: string): string[] {
   const idle = [...READING_KEYS, "tickS" as const].find((name) => traffic[name] !== undefined);
   if (!given && idle) notes.push(`Without ${path}.file, ${path}.${idle} has no effect.`);
   return notes;
-}
-
-/** */
-export function createArrivals(engine: Engine, traffic: Traffic, occasionMs: number): Handle<"Arrivals"> {
-  const { devices, shape } = traffic;
-  const file = activationTimesS(traffic);
-  if (!file) {
-    const [alpha, beta] = shape === "beta" ? [traffic.alpha, traffic.beta] : [1, 1];
-    return engine.wasm.createDrawnArrivals(devices, (1000 * periodS(traffic)) / occasionMs, alpha, beta);
-  }
-  const times = new Float64Array(file.length + 1).fill(Infinity);
-  for (let i = 0; i < file.length; i++) {
-    // Whole microseconds, so that 0.015 s is exactly the third occasion.
-    times[i] = Math.max(1, Math.ceil(Math.round(1e6 * file[i]) / (1000 * occasionMs)));
-  }
-  return engine.create("Arrivals", { devices: file.length, occasions: times, period: 0, cumulative: 0 });
 }

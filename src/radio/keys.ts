@@ -1,7 +1,7 @@
 // The scenario keys of the link budget, the array, the receiver and the planner, for every model with beams.
-import * as z from "zod";
+import type * as z from "zod";
 import { InputError } from "../base/errors.ts";
-import { flag, group, key, real, whole } from "../model/keys.ts";
+import { flag, group, overrides, real, whole } from "../model/keys.ts";
 
 export const MAX_SECTORS = 64;
 export const MAX_PREAMBLES = 1024;
@@ -62,16 +62,7 @@ const receiverKeys = {
 export const receiverKey = group(receiverKeys, "The base station's receiver");
 export type Receiver = z.output<typeof receiverKey>;
 
-const overrides = Object.entries(receiverKeys).map(([name, type]) => [
-  name,
-  key(type.unwrap().optional(), type.description!, { unit: type.meta()?.unit as string | undefined }),
-]);
-
-/** A scheme's own `receiver`. The one in force is `{ ...scenario.receiver, ...scheme.receiver }`. */
-export const receiverOverrideKey = key(
-  z.strictObject(Object.fromEntries(overrides)).optional(),
-  "Receiver keys that differ for this scheme",
-) as z.ZodOptional<z.ZodType<Partial<Receiver>, Partial<Receiver>>>;
+export const receiverOverrideKey = overrides(receiverKeys, "Receiver keys that differ for this scheme");
 
 export const plannerKeys = {
   gridPoints: whole(48, [2, 256], "Least number of directions on which an edge may lie"),

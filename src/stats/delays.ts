@@ -5,6 +5,10 @@ import { t975 } from "./student.ts";
 
 export const NOBODY_SERVED = "no device was served";
 
+/** Why a mean over the devices that were served has no value while others still wait. */
+export const CUT_OFF =
+  "some devices still waited when the run was cut off, so it would only show when that was";
+
 export interface DelayDistribution {
   /** Entry k is the share served with a delay of at most k. It ends at 1. */
   shares: number[];
@@ -49,4 +53,19 @@ export function delayPercentile({ shares, served, halfWidths }: DelayDistributio
   }
   const bounded = halfWidths && served * Math.min(share, 1 - share) >= LEAST_BEYOND;
   return { mean: crossing(0), low: bounded ? crossing(1) : null, high: bounded ? crossing(-1) : null };
+}
+
+/**
+ * A percentile where a share of the devices were cut off while they waited. Those count as slower than any that was
+ * served, so the percentile does not move with the time of the cut, and has no value if it falls among them.
+ */
+export function percentileOfAll(served: DelayDistribution, share: number, cutOff: Estimate): Estimate {
+  if (!cutOff.mean) return delayPercentile(served, share);
+  const at = (part: "mean" | "low" | "high"): number | null => {
+    const ofServed = share / (1 - Math.max(0, cutOff[part] ?? 1));
+    return ofServed > 0 && ofServed <= 1 ? delayPercentile(served, ofServed)[part] : null;
+  };
+  const [mean, low, high] = [at("mean"), at("low"), at("high")];
+  if (mean === null) return noEstimate("too many devices still waited when the run was cut off");
+  return low === null || high === null ? { mean, low: null, high: null } : { mean, low, high };
 }

@@ -129,7 +129,7 @@ export class Study {
       for (const name of model.partMetrics?.(scenario) ?? []) names.add(name);
       return { ...model.workload(scenario), replications: scenario.replications };
     });
-    const scenario = inForce(model, changesKeys ? this.completed(shared) : shared);
+    const scenario = inForce(model, changesKeys ? this.completed(shared) : shared, first);
     if (cases.length > 0) scenario.cases = cases.map(({ name, values }) => entryOf({ name, values }));
     if (axes.length > 0) scenario.sweep = Object.fromEntries(axes);
     return { work, scenario, metrics: metricsNamed(model, names) };

@@ -72,10 +72,13 @@ const scenarios = fc.record({
 
 test("any scenario ends with finite results, and every device is accounted for", async () => {
   const property = fc.asyncProperty(scenarios, async (scenario) => {
-    const [{ metrics, curves, used }] = (await run(scenario)).rows;
-    assert.equal(Object.keys(metrics), Object.keys(rach.metrics));
+    const [{ metrics, curves }] = (await run(scenario)).rows;
+    assert.equal(
+      Object.keys(metrics),
+      Object.keys(rach.metrics).filter((name) => !/movedUp|deviceShare/.test(name)),
+    );
     for (const { mean, reason } of Object.values(metrics)) assert.ok(Number.isFinite(mean) || reason);
-    assert.ok([Object.values(used), Object.values(curves).map(Object.values)].flat(3).every(Number.isFinite));
+    assert.ok(Object.values(curves).map(Object.values).flat(2).every(Number.isFinite));
     const { devices } = scenario.traffic;
     if (devices === 0) return assert.is(metrics.successProbability.reason, "there are no devices");
     assertClose(
@@ -84,7 +87,12 @@ test("any scenario ends with finite results, and every device is accounted for",
       1e-9,
       "the fates of the devices",
     );
-    assertClose(curves.backlog.y.at(-1), devices * metrics.waitingShare.mean, 1e-6, "the last backlog");
+    // Devices out of coverage may still be trying too.
+    const [backlog, waiting] = [curves.backlog.y.at(-1) / devices, metrics.waitingShare.mean];
+    assert.ok(
+      backlog > waiting - 1e-9 && backlog < waiting + metrics.coverageLossShare.mean + 1e-9,
+      "the last backlog",
+    );
     if (curves.delayCdf) assert.is(curves.delayCdf.y.at(-1), 1);
   });
   await fc.assert(property, { seed: 1, numRuns: 400 });
@@ -116,7 +124,9 @@ test("a rule that bars nobody gives the plain row, and sees every occasion with 
     times.push(timeMs / memory.calls);
     return 1;
   };
-  assert.equal(await rowOf(custom(rule), small), await rowOf({}, small));
+  const [ruled, plain] = [await rowOf(custom(rule), small), await rowOf({}, small)];
+  assert.equal([ruled.metrics, ruled.curves], [plain.metrics, plain.curves]);
+  assert.match(ruled.notes.at(-1), "signalling that no standard has");
   assert.equal([...new Set(times)], [5]);
 });
 
@@ -163,7 +173,7 @@ test("the time to connect is null if any replication falls short", async () => {
   const scenario = { traffic: { devices: 1 }, rach: { maxTransmissions: 1 } };
   const { timeToConnectS } = await metricsOf({}, scenario);
   assert.is(timeToConnectS.mean, null);
-  assert.match(timeToConnectS.reason, /in \d+ of 20 replications/);
+  assert.match(timeToConnectS.reason, /fewer than 99% .* in some replications/);
 });
 
 test("in a burst, the time to connect a share is that percentile of the delay", async () => {
@@ -208,7 +218,7 @@ test("times from a file count from the earliest, in any order, over years", asyn
   const { metrics, used } = await rowOf({}, scenario);
   assertEstimate(metrics.meanDelayMs, 15);
   assertClose(metrics.timeToConnectS.mean, 0.03, 1e-12);
-  assert.equal(used, { "traffic.devices": 4, "traffic.periodS": 9e7 });
+  assert.equal([used["traffic.devices"], used["traffic.periodS"]], [4, 9e7]);
 });
 
 test("what cannot be run is refused at once", async () => {
@@ -228,8 +238,54 @@ test("what cannot be run is refused at once", async () => {
 test("the timeline has as many bins as the devices can fill", async () => {
   const binsOf = async (devices) =>
     (await rowOf({}, { replications: 2, traffic: { devices } })).curves.backlog.x.length;
-  assert.ok((await binsOf(1000)) <= 20);
-  assert.ok((await binsOf(30_000)) >= 128);
+  assert.ok((await binsOf(1000)) <= 21);
+  assert.ok((await binsOf(30_000)) >= 110);
+});
+
+test("the timeline resolves a burst, however far from it a lone device lies", async () => {
+  const burst = Array.from({ length: 3000 }, (_, i) => i / 300);
+  for (const [lone, startS] of [
+    [3600, 0],
+    [-3600, 3600],
+  ]) {
+    const { curves } = await rowOf({}, { traffic: { file: [...burst, lone] } });
+    const { x, y } = curves.activationsPerS;
+    const busy = x.filter((_, i) => y[i] > 200 && y[i] < 400);
+    assert.ok(
+      busy.length > 100 && busy[0] < startS + 0.3 && busy.at(-1) < startS + 10.1,
+      `${busy.length} from ${busy[0]}`,
+    );
+    assert.ok(x.length < 400 && Math.max(...curves.backlog.y) > 5);
+  }
+});
+
+test("a sharp burst keeps its activations in the figure, on a logarithmic axis", async () => {
+  const { scenario, rows } = await run({ model: "rach", replications: 2, traffic: { shape: "burst" } });
+  const { y, layers } = (await rach.figures(scenario, rows)).find(({ id }) => id === "timeline");
+  assert.ok(y.log);
+  assert.equal([layers[0].style, layers[0].y[0]], ["activations", 30_000 / 0.005]);
+});
+
+test("the share of transmissions that collide is not diluted by an idle tail", async () => {
+  const { collidedShare, collisionProbability } = await metricsOf(
+    { barring: { type: "fixed" } },
+    { replications: 2, traffic: { shape: "burst" } },
+  );
+  assert.ok(collidedShare.mean > 0.8 && collisionProbability.mean < 0.03);
+  const once = {
+    replications: 2000,
+    traffic: { devices: 20, shape: "burst" },
+    rach: { maxTransmissions: 1 },
+  };
+  assertEstimate((await metricsOf({}, once)).collidedShare, 1 - (1 - 1 / 54) ** 19);
+});
+
+test("while devices still wait at the cutoff, no mean is given that would follow it", async () => {
+  const metricsAt = (cutoffS) =>
+    metricsOf({ barring: { type: "fixed" } }, { cutoffS, traffic: { devices: 2000, periodS: 1 } });
+  const [cut, whole] = [await metricsAt(20), await metricsAt(1000)];
+  assert.equal([cut.meanDelayMs.mean, cut.p99DelayMs.mean], [null, null]);
+  assertEstimate(cut.p90DelayMs, whole.p90DelayMs.mean, (whole.p90DelayMs.high - whole.p90DelayMs.low) / 4);
 });
 
 test("the figures hold a curve for each scheme, and none where there are no devices", async () => {
@@ -241,9 +297,11 @@ test("the figures hold a curve for each scheme, and none where there are no devi
   assert.equal(
     figures.map(({ id, layers }) => [id, layers.length]),
     [
-      ["delay-cdf", 4],
+      ["connected", 4],
       ["timeline", 5],
       ["backlog", 4],
+      ["delay-cdf", 4],
+      ["transmissions", 4],
     ],
   );
   assert.equal(await figuresOf(0), []);

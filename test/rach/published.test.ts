@@ -2,6 +2,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import idleCountBarring from "../../examples/idle-count-barring.mjs";
 import { presets } from "../../src/presets/index.ts";
+import { outsideSimulators } from "../../src/validation/published/simulators.ts";
 import { tr37868 } from "../../src/validation/published/tr37868.ts";
 import { run } from "../../src/study/run.ts";
 import { metricsOf } from "./support.ts";
@@ -19,6 +20,15 @@ test("all six rows of TR 37.868 are met, and the preset runs those six", async (
   }
 });
 
+test("two simulators by other authors give the same success, transmissions and delays", async () => {
+  for (const { name, scenario, values } of outsideSimulators) {
+    const [{ metrics }] = (await run(scenario)).rows;
+    for (const { metric, published, tolerance } of values) {
+      assertClose(metrics[metric].mean, published, tolerance, `${name}: ${metric}`);
+    }
+  }
+});
+
 const fixed = { type: "fixed", factor: 0.5, timeS: 4 };
 const ideal = { type: "ideal", load: 35 };
 const idleCount = { type: "custom", module: idleCountBarring };
@@ -32,18 +42,16 @@ const REFERENCE: [string, object, object, string, string?][] = [
   ["5,000", {}, { traffic: few }, "100", "28.2"],
   ["10,000", {}, { traffic: { devices: 10_000 } }, "100", "33.0"],
   ["plain", {}, {}, "31.4", "67.9"],
-  ["late collisions", { lateCollisions: true }, {}, "16.7", "110"],
-  ["fixed barring", { barring: fixed }, {}, "97.7", "4.16e3"],
+  ["late collisions", { lateCollisions: true }, {}, "16.7", "140"],
+  ["fixed barring", { barring: fixed }, {}, "97.6", "4.14e3"],
   ["ideal barring", { barring: ideal }, {}, "99.7", "2.34e3"],
-  ["the idle-count rule", { barring: idleCount }, {}, "99.8", "2.30e3"],
-  ["estimated barring", { barring: { type: "estimated", load: 35 } }, {}, "99.8", "2.30e3"],
-  ["one beam", { beams: 1 }, {}, "61.3", "95"],
+  ["the idle-count rule", { barring: idleCount }, {}, "99.8", "2.25e3"],
+  ["one beam", { beams: 1 }, {}, "61.3", "99"],
   ["6 beams", { beams: 6 }, {}, "85.1", "82"],
-  ["12 beams", { beams: 12 }, {}, "89.4", "75"],
-  ["6 beams and barring", { beams: 6, barring: { type: "estimated", load: 40 } }, {}, "99.5", "1.16e3"],
+  ["12 beams", { beams: 12 }, {}, "89.2", "76"],
   ["a burst", {}, burst, "0.17"],
   ["a burst, fixed barring", { barring: fixed }, burst, "49"],
-  ["a burst, the idle-count rule", { barring: idleCount }, burst, "99.0", "5.2e3"],
+  ["a burst, the idle-count rule", { barring: idleCount }, burst, "99.7", "5.32e3"],
   ["a burst, ideal barring", { barring: ideal }, burst, "99.6", "5.8e3"],
   ["5,000 on 6 beams", { beams: 6 }, { traffic: few }, "99.6"],
   ["5,000 indoors", { beams: 6 }, { traffic: few, cell: { penetrationDb: 20 } }, "67.8"],

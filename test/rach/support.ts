@@ -9,3 +9,15 @@ export const metricsOf = async (scheme, scenario) => (await rowOf(scheme, scenar
 
 /** Every lone preamble is detected and granted at once, and HARQ never repeats. */
 export const FLAWLESS = { detectionExponent: 100, grantsPerResponse: 1024, repeatProbability: 0 };
+
+/** Network keys with which every preamble is heard. */
+export const CERTAIN = { sensitivityDbm: -300 };
+
+export const lossList = (lossesDb, shares) => lossesDb.map((lossDb, i) => ({ lossDb, share: shares[i] }));
+
+/** One device with this coupling loss, active at time 0. */
+export const lone = (lossDb) => ({
+  replications: 2,
+  traffic: { devices: 1, shape: "burst" },
+  coverage: [{ lossDb, share: 1 }],
+});

@@ -75,13 +75,13 @@ test("HARQ repeats are geometric, and fail at the limit or the contention timer"
   const p = 0.6;
   let [success, totalMs] = [0, 0];
   for (let up = 0; up < 5; up++) {
-    for (let down = 0; down < 5 && 6 + 8 * up + 5 * down <= 48; down++) {
+    for (let down = 0; down < 5 && 6 + 5 * down <= 24; down++) {
       const chance = (1 - p) ** 2 * p ** (up + down);
       success += chance;
       totalMs += chance * (15 + 8 * up + 5 * down);
     }
   }
-  const rach = { ...FLAWLESS, repeatProbability: p, maxTransmissions: 1 };
+  const rach = { ...FLAWLESS, repeatProbability: p, maxTransmissions: 1, contentionTimerMs: 24 };
   const metrics = await metricsOf({}, { traffic: lonely, rach });
   assertEstimate(metrics.successProbability, success);
   assertEstimate(metrics.meanDelayMs, totalMs / success);

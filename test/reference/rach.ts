@@ -23,6 +23,7 @@ const DEFAULTS = {
   barring: "none" as "none" | "fixed" | "ideal" | "estimated",
   factor: 0.5,
   barMs: 4000,
+  /** The senders wanted at an occasion. The estimating rule counts only those that it hears. */
   load: 40,
 };
 
@@ -140,7 +141,7 @@ export function rachReference(given: RachOptions = {}): RachResult {
       const chosen = send(ready, now, pass);
       calendar[occasion] = null;
       if (barring === "estimated") {
-        const idle = chosen.filter((senders) => !senders.length).length;
+        const idle = chosen.filter((senders) => !senders.some(isHeard)).length;
         const seen = -preambles * Math.log(Math.max(0.5, idle) / preambles);
         pass = Math.min(1, pass * (options.load / Math.max(1, seen)) ** 0.2);
       }

@@ -19,7 +19,7 @@ test("a known departure passes only at its reference, and a missing value never 
   assert.match(formatValidation(checks), /Another reading[^]*1 known departures, 5 misses/);
 });
 
-test("rachlab validate passes, and covers both papers and the standard", () => {
+test("rachlab validate passes, and covers both papers, the standard and two other simulators", () => {
   const { rows } = JSON.parse(
     execFileSync(process.execPath, ["build/cli/rachlab.js", "validate", "--json"], { encoding: "utf8" }),
   );
@@ -27,7 +27,7 @@ test("rachlab validate passes, and covers both papers and the standard", () => {
     rows.filter(({ pass }) => !pass),
     [],
   );
-  assert.is(new Set(rows.map(({ source }) => source)).size, 3);
+  assert.is(new Set(rows.map(({ source }) => source)).size, 5);
   // Only the beam paper is known to depart.
   assert.ok(rows.every(({ source, departure }) => !departure || source === "beam paper"));
 });

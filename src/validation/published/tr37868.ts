@@ -7,16 +7,20 @@ export interface PublishedValue {
   tolerance: number;
 }
 
-export interface Tr37868Case {
+export interface PublishedCase {
   name: string;
+  source: string;
   /** A whole scenario with one scheme, so its result has one row. */
   scenario: { model: "rach" } & Record<string, unknown>;
   values: PublishedValue[];
+}
+
+export interface Tr37868Case extends PublishedCase {
   /** Published too, but for comparison only: the TR gives fractions of a subframe, which no single run can. */
   percentiles: { p10DelayMs: number; p90DelayMs: number };
 }
 
-export const TR37868_SOURCE = "3GPP TR 37.868 V11.0.0, Table 6.4.1.1.1";
+const SOURCE = "3GPP TR 37.868 V11.0.0, Table 6.4.1.1.1";
 
 /** The table as printed, in per cent and milliseconds. */
 // prettier-ignore
@@ -35,6 +39,7 @@ const fromPercent = (percent: number): number => Math.round(100 * percent) / 10_
 export const tr37868: Tr37868Case[] = TABLE.map(
   ([model, devices, collision, success, transmissions, delayMs, p10DelayMs, p90DelayMs]) => ({
     name: `TR 37.868 traffic model ${model}, ${devices} devices`,
+    source: SOURCE,
     scenario: {
       model: "rach",
       traffic: { devices, shape: model === 1 ? "uniform" : "beta" },

@@ -9,7 +9,7 @@ import type { View } from "../workbench.ts";
 const FACTS = [
   "meanDelayMs",
   "p90DelayMs",
-  "collisionProbability",
+  "collidedShare",
   "meanTransmissions",
   "congestionLossShare",
   "coverageLossShare",

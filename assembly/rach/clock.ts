@@ -1,0 +1,203 @@
+import { Span, allocate, reserve } from "../core";
+import { Access } from "./access";
+import { countUpTo } from "./arrivals";
+import { Pool } from "./pool";
+import { Seen, Sensor } from "./sensor";
+
+/** When a controller wants to look. With any but `never`, it also looks at each boundary of the broadcast. */
+export const enum Watch {
+  never,
+  boundaries,
+  /** After each occasion at which anybody is heard, in time to set the backoff of its responses. */
+  whenHeard,
+  everyOccasion,
+}
+
+/** Why the clock has stopped. */
+export const enum Stop {
+  /** It has done the work that it was asked for, and there is more. */
+  work,
+  occasion,
+  boundary,
+  /** Every counted device has connected or given up. */
+  finished,
+  /** Some have not, but the cutoff has come or nothing more can happen. */
+  cutoff,
+}
+
+/** Runs a cell's occasions in the order in which their preambles end, and stops where a controller may act. */
+@unmanaged
+export class Clock {
+  nowMs: f64;
+  /** By pool, then by `Seen`: written at each stop for a controller. */
+  seen: Span<f64> = allocate<f64>(this.access.settings.poolCount, Seen.count);
+  /** The controller has no need of the boundaries until somebody is heard. */
+  resting: bool;
+  /** The pool whose occasion is waiting for the controller. */
+  openPool: Pool | null;
+  private atBoundary: bool;
+  private sensors: Span<Sensor> = reserve<Sensor>(this.access.settings.poolCount);
+  /** By group: the counted devices that had activated when `waitedMs` was last asked, and the sum of their times. */
+  private activated: Span<i32> = allocate<i32>(this.access.settings.groupCount);
+  private activatedSumMs: f64;
+
+  constructor(
+    public access: Access,
+    private watch: Watch,
+  ) {
+    for (let p = 0; p < access.settings.poolCount; p++)
+      this.sensors[p] = new Sensor(access.settings.pools[p]);
+  }
+
+  restart(seed: f64, replication: u32, series: u32): void {
+    const access = this.access;
+    access.restart(seed, replication, series);
+    for (let p = 0; p < access.settings.poolCount; p++) this.sensors[p].restart();
+    this.activated.clear(access.settings.groupCount);
+    this.nowMs = this.activatedSumMs = 0;
+    this.openPool = null;
+    this.atBoundary = this.resting = false;
+  }
+
+  private earliestPool(): Pool {
+    const pools = this.access.pools;
+    let earliest = pools[0];
+    for (let p = 1; p < this.access.settings.poolCount; p++) {
+      const pool = pools[p];
+      if (pool.nextMs + pool.settings.preambleMs < earliest.nextMs + earliest.settings.preambleMs)
+        earliest = pool;
+    }
+    return earliest;
+  }
+
+  private report(stop: Stop): Stop {
+    for (let p = 0; p < this.access.settings.poolCount; p++) {
+      const pool = this.access.pools[p];
+      this.sensors[p].report(
+        this.nowMs,
+        pool.next + (pool == this.openPool ? 1 : 0),
+        this.seen.from(p * Seen.count),
+      );
+    }
+    return stop;
+  }
+
+  private close(pool: Pool): void {
+    const access = this.access;
+    const startMs = pool.nextMs;
+    const grants = access.responses.count;
+    const lastMsg3Ms = grants > 0 ? access.responses.msg3EndMs[grants - 1] : 0;
+    access.close(pool);
+    if (this.watch == Watch.never || grants == 0) return;
+    const contention = access.contention;
+    let answered = 0;
+    for (
+      let k = 0, last = -1;
+      k < contention.decodedCount;
+      last = contention.msg3Grant[contention.decoded[k++]]
+    )
+      answered += <i32>(contention.msg3Grant[contention.decoded[k]] != last);
+    this.sensors[pool.level].addMsg3s(startMs + lastMsg3Ms, contention.decodedCount, grants - answered);
+  }
+
+  /** Takes in what the base station sees of an open occasion, and says whether the controller wants to look. */
+  private sense(pool: Pool): bool {
+    const access = this.access;
+    const gate = pool.gate;
+    if (this.watch == Watch.never && !gate) return false;
+    const heard = access.countHeard(pool);
+    if (gate) gate.observe(pool.settings.preambles - heard);
+    this.sensors[pool.level].addPreambles(heard, access.contention.detectedCount, access.responses.count);
+    if (heard > 0) this.resting = false;
+    return this.watch == Watch.everyOccasion || (this.watch == Watch.whenHeard && heard > 0);
+  }
+
+  /** Goes on until the occasions and the devices handled come to `work`, or sooner for any other `Stop`. */
+  advance(work: i32): Stop {
+    const access = this.access;
+    const barring = access.barring;
+    const population = access.population;
+    const cutoffMs = population.lastActivationMs + access.settings.cutoffMs;
+    const watchesBoundaries = this.watch != Watch.never && !access.settings.barring.rotating;
+    const waiting = this.openPool;
+    if (waiting) this.close(waiting);
+    if (this.atBoundary) barring.announce();
+    this.openPool = null;
+    this.atBoundary = false;
+
+    for (; work > 0; work--) {
+      if (population.unfinished == 0) return this.report(Stop.finished);
+      const pool = this.earliestPool();
+      const endMs = pool.nextMs + pool.settings.preambleMs;
+      if (barring.boundaryMs < endMs && (this.resting || !watchesBoundaries))
+        barring.skipTo(min(endMs, cutoffMs + 1));
+      const boundaryMs = barring.boundaryMs;
+      if (min(boundaryMs, pool.nextMs) > cutoffMs) {
+        this.nowMs = max(this.nowMs, cutoffMs);
+        return this.report(Stop.cutoff);
+      }
+      if (boundaryMs < endMs) {
+        this.nowMs = boundaryMs;
+        barring.crossBoundary();
+        if (!watchesBoundaries) continue;
+        this.atBoundary = true;
+        return this.report(Stop.boundary);
+      }
+      this.nowMs = endMs;
+      work -= access.open(pool);
+      if (this.sense(pool)) {
+        this.openPool = pool;
+        return this.report(Stop.occasion);
+      }
+      this.close(pool);
+    }
+    return Stop.work;
+  }
+
+  /** The time that counted devices have spent between activating and ending, so far. One that is sure to end counts up to then. */
+  waitedMs(): f64 {
+    const population = this.access.population;
+    const activationMs = population.devices.activationMs;
+    let activated = 0;
+    let counted = 0;
+    for (let g = 0; g < this.access.settings.groupCount; g++) {
+      const group = population.groups[g];
+      const count = countUpTo(activationMs.from(group.first), group.counted - group.first, this.nowMs);
+      for (let i = this.activated[g]; i < count; i++) this.activatedSumMs += activationMs[group.first + i];
+      activated += this.activated[g] = count;
+      counted += group.counted - group.first;
+    }
+    const trying = activated - (counted - population.unfinished);
+    return this.access.attempts.endedSumMs + trying * this.nowMs - this.activatedSumMs;
+  }
+}
+
+export function createClock(access: Access, watch: Watch): Clock {
+  return new Clock(access, watch);
+}
+
+export function restartClock(clock: Clock, seed: f64, replication: u32, series: u32): void {
+  clock.restart(seed, replication, series);
+}
+
+export function advanceClock(clock: Clock, work: i32): Stop {
+  return clock.advance(work);
+}
+
+/** The level and the start of the occasion at which the clock has stopped. */
+export function openLevel(clock: Clock): i32 {
+  return clock.openPool!.level;
+}
+
+export function openMs(clock: Clock): f64 {
+  return clock.openPool!.nextMs;
+}
+
+export function waitedMs(clock: Clock): f64 {
+  return clock.waitedMs();
+}
+
+/** Takes it that the barring now wanted has been in force since before time 0. */
+export function beginWithWanted(clock: Clock): void {
+  clock.access.barring.beginWithWanted();
+}

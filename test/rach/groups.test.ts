@@ -1,0 +1,137 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { formatResult } from "../../src/report/terminal.ts";
+import { run } from "../../src/study/run.ts";
+import { assertClose, assertEstimate, assertRefused } from "../support/assert.ts";
+import { FLAWLESS, lossList, metricsOf, rowOf } from "./support.ts";
+
+const phones = { traffic: { shape: "poisson", ratePerS: 20 }, barred: false };
+const meters = { traffic: { devices: 5000, shape: "burst" } };
+
+test("two like groups fare as one of their sum, and their metrics add up to the cell's", async () => {
+  const both = await metricsOf(
+    {},
+    { groups: { a: { traffic: { devices: 5000 } }, b: { traffic: { devices: 15_000 } } } },
+  );
+  const one = await metricsOf({}, { traffic: { devices: 20_000 } });
+  for (const name of ["successProbability", "meanDelayMs", "p90DelayMs", "energyPerDeviceMj"]) {
+    for (const part of ["", "a.", "b."])
+      assertEstimate(
+        both[part + name],
+        one[name].mean,
+        (one[name].high - one[name].low) / 4 + 0.2 * Number(name === "p90DelayMs"),
+        part + name,
+      );
+  }
+  assert.is(both["a.deviceShare"].mean, 0.25);
+  assertClose(
+    0.25 * both["a.successProbability"].mean + 0.75 * both["b.successProbability"].mean,
+    both.successProbability.mean,
+    1e-12,
+  );
+});
+
+test("each group has its own coverage, barring and deadline", async () => {
+  const groups = {
+    basement: { traffic: { devices: 500 }, coverage: lossList([110, 200], [0.7, 0.3]), deadlineMs: 1e6 },
+    phones,
+  };
+  const scheme = { barring: { type: "fixed", factor: 0.2 } };
+  const metrics = await metricsOf(scheme, { network: { standard: "lte" }, retry: false, groups });
+  assertEstimate(metrics["basement.coverageLossShare"], 0.3);
+  assert.equal(metrics["basement.onTimeShare"], metrics["basement.successProbability"]);
+  assertEstimate(metrics["basement.meanDelayMs"], 4 * 4005 + 22);
+  assert.ok(metrics["phones.meanDelayMs"].high < 30 && metrics["phones.onTimeShare"].mean === 1);
+  assertEstimate(metrics["phones.deviceShare"], 1200 / 1700);
+});
+
+test("the share connected by a time, and the time to connect, count from the event and leave background traffic out", async () => {
+  const late = { traffic: { devices: 1000, shape: "uniform", periodS: 100 } };
+  const { metrics, curves } = await rowOf(
+    {},
+    { rach: FLAWLESS, connectedByS: 30, connectedShare: 0.5, groups: { late, phones } },
+  );
+  assertEstimate(metrics.connectedByShare, 0.3);
+  assertEstimate(metrics.timeToConnectS, 50);
+  assert.is(metrics.onTimeShare.mean, 1);
+  assert.is(metrics["phones.timeToConnectS"], undefined);
+  const { x, y } = curves.connectedShare;
+  x.forEach((timeS, i) => assertClose(y[i], Math.min(1, timeS / 100), 0.015));
+});
+
+test("Poisson traffic goes on while others still try, but only its period counts", async () => {
+  // The meters are barred until long after the phones' period. 5,000 phones a second then take the preambles.
+  const scheme = { barring: { type: "fixed", factor: 0.5, timeS: 2 } };
+  const crowd = { traffic: { shape: "poisson", ratePerS: 5000, periodS: 0.1 }, barred: false };
+  const scenario = {
+    replications: 4,
+    groups: { meters: { traffic: { devices: 200, shape: "burst" } }, crowd },
+  };
+  const [going, stopped] = [
+    await metricsOf(scheme, { ...scenario, backgroundS: 60 }),
+    await metricsOf(scheme, { ...scenario, backgroundS: 0 }),
+  ];
+  assert.ok(going["meters.successProbability"].high < stopped["meters.successProbability"].low - 0.1);
+  assert.equal(going["crowd.deviceShare"], stopped["crowd.deviceShare"]);
+});
+
+test("a burst of meters harms the phones, and barring the meters spares them", async () => {
+  const scenario = {
+    network: { standard: "lte" },
+    groups: { meters, phones: { ...phones, traffic: { ...phones.traffic, periodS: 1 } } },
+    schemes: { open: {}, barred: { barring: { type: "fixed", factor: 0.05 } } },
+  };
+  const result = await run({ model: "rach", replications: 10, ...scenario });
+  assert.ok(result.rows[1].difference.metrics["phones.meanDelayMs"].high < -1000);
+  assert.match(formatResult(result), /\nopen .*\n· meters .*\n· phones .*\nbarred /);
+});
+
+test("all schemes meet the same devices, whatever they draw besides", async () => {
+  const { rows } = await run({
+    model: "rach",
+    network: { standard: "nbiot" },
+    groups: {
+      meters: { traffic: { devices: 300, leastDevices: 100, shape: "uniform", periodS: 600 } },
+      phones: { traffic: { shape: "poisson", ratePerS: 1 } },
+    },
+    schemes: {
+      plain: {},
+      eab: { barring: { type: "rotating" } },
+      slow: { rach: { backoffMs: 8192 }, retry: false },
+    },
+  });
+  for (const name of ["meters.deviceShare", "level1.deviceShare"])
+    assert.is(new Set(rows.map(({ metrics }) => metrics[name].mean)).size, 1);
+});
+
+test("a number of devices that is drawn is even between its bounds", async () => {
+  const { curves } = await rowOf(
+    {},
+    { replications: 4000, rach: FLAWLESS, traffic: { leastDevices: 0, devices: 9, shape: "burst" } },
+  );
+  const activated = curves.activationsPerS.y[0] * curves.backlog.x[0];
+  assertClose(activated, 4.5, (4 * Math.sqrt(99 / 12)) / Math.sqrt(4000));
+});
+
+test("groups that cannot be run are refused by name", async () => {
+  for (const [keys, message] of [
+    [{ groups: {} }, /groups: has 0 entries/],
+    [{ groups: { "a.b": {} } }, /"a.b" cannot name a group/],
+    [{ groups: { level1: {} } }, /"level1" cannot name a group/],
+    [{ groups: { meters }, traffic: { devices: 5 } }, /groups: stands in for traffic/],
+    [{ groups: { a: { traffic: { shape: "poisson" } } } }, /groups\.a\.traffic\.ratePerS: is missing/],
+    [{ traffic: { ratePerS: 3 } }, /applies only with traffic\.shape: poisson/],
+    [{ traffic: { shape: "poisson", ratePerS: 3, devices: 10 } }, /traffic\.devices: has no effect/],
+    [{ traffic: { shape: "poisson", ratePerS: 1e5 } }, /at most 10000000 are allowed.*backgroundS/],
+    [{ coverage: lossList([130, 140], [80, 20]) }, /share: is 80/],
+    [{ coverage: lossList([130, 140], [0.5, 0.2]) }, /coverage: has shares that add up to 0.7/],
+    [
+      { groups: { a: { traffic: { sectorShares: [1, 2] } }, b: { traffic: { sectorShares: [1, 2, 3] } } } },
+      /groups\.b\.traffic\.sectorShares: must have 2/,
+    ],
+  ]) {
+    await assertRefused(() => rowOf({}, keys), message);
+  }
+});
+
+test.run();
