@@ -152,7 +152,7 @@ export class Barring {
     const devices = this.devices;
     const draws = this.draws;
     const barred = this.barred;
-    const factor = this.inForce.factor;
+    const factor = <f32>this.inForce.factor;
     for (let i = 0; i < count; i += LANES) draws.store4(i, this.random.uniform4());
     let passed = 0;
     for (let i = 0; i < count; i++) {

@@ -25,14 +25,24 @@ export const enum Stop {
   cutoff,
 }
 
+/** Where each number stands in what a controller is shown. After these comes what is `Seen` of each level in turn. */
+export const enum Observed {
+  timeMs,
+  /** 1 at a boundary, where the barring that is wanted is announced. */
+  atBoundary,
+  /** The barring in force. */
+  barringFactor,
+  barringTimeS,
+  barredClasses,
+  levels,
+}
+
 /** Runs a cell's occasions in the order in which their preambles end, and stops where a controller may act. */
 @unmanaged
 export class Clock {
   nowMs: f64;
-  /** By pool, then by `Seen`: written at each stop for a controller. */
-  seen: Span<f64> = allocate<f64>(this.access.settings.poolCount, Seen.count);
-  /** The controller has no need of the boundaries until somebody is heard. */
-  resting: bool;
+  /** Laid out as `Observed` says, and written at each stop but for `Stop.work`. */
+  view: Span<f64> = allocate<f64>(Observed.levels + this.access.settings.poolCount * Seen.count);
   /** The pool whose occasion is waiting for the controller. */
   openPool: Pool | null;
   private atBoundary: bool;
@@ -56,7 +66,8 @@ export class Clock {
     this.activated.clear(access.settings.groupCount);
     this.nowMs = this.activatedSumMs = 0;
     this.openPool = null;
-    this.atBoundary = this.resting = false;
+    this.atBoundary = false;
+    this.report(Stop.work);
   }
 
   private earliestPool(): Pool {
@@ -71,12 +82,19 @@ export class Clock {
   }
 
   private report(stop: Stop): Stop {
+    const view = this.view;
+    const inForce = this.access.barring.inForce;
+    view[Observed.timeMs] = this.nowMs;
+    view[Observed.atBoundary] = <i32>(stop == Stop.boundary);
+    view[Observed.barringFactor] = inForce.factor;
+    view[Observed.barringTimeS] = inForce.timeMs / 1000;
+    view[Observed.barredClasses] = inForce.barredClasses;
     for (let p = 0; p < this.access.settings.poolCount; p++) {
       const pool = this.access.pools[p];
       this.sensors[p].report(
         this.nowMs,
         pool.next + (pool == this.openPool ? 1 : 0),
-        this.seen.from(p * Seen.count),
+        view.from(Observed.levels + p * Seen.count),
       );
     }
     return stop;
@@ -108,17 +126,20 @@ export class Clock {
     const heard = access.countHeard(pool);
     if (gate) gate.observe(pool.settings.preambles - heard);
     this.sensors[pool.level].addPreambles(heard, access.contention.detectedCount, access.responses.count);
-    if (heard > 0) this.resting = false;
     return this.watch == Watch.everyOccasion || (this.watch == Watch.whenHeard && heard > 0);
   }
 
-  /** Goes on until the occasions and the devices handled come to `work`, or sooner for any other `Stop`. */
-  advance(work: i32): Stop {
+  /**
+   * Goes on until the occasions and the devices handled come to `work`, or sooner for any other `Stop`.
+   * A controller that looks when somebody is heard may be `resting`, and is then not stopped for at the boundaries before that.
+   */
+  advance(work: i32, resting: bool): Stop {
     const access = this.access;
     const barring = access.barring;
     const population = access.population;
     const cutoffMs = population.lastActivationMs + access.settings.cutoffMs;
-    const watchesBoundaries = this.watch != Watch.never && !access.settings.barring.rotating;
+    const watchesBoundaries = this.watch != Watch.never;
+    const skips = !watchesBoundaries || (resting && this.watch == Watch.whenHeard);
     const waiting = this.openPool;
     if (waiting) this.close(waiting);
     if (this.atBoundary) barring.announce();
@@ -129,8 +150,7 @@ export class Clock {
       if (population.unfinished == 0) return this.report(Stop.finished);
       const pool = this.earliestPool();
       const endMs = pool.nextMs + pool.settings.preambleMs;
-      if (barring.boundaryMs < endMs && (this.resting || !watchesBoundaries))
-        barring.skipTo(min(endMs, cutoffMs + 1));
+      if (barring.boundaryMs < endMs && skips) barring.skipTo(min(endMs, cutoffMs + 1));
       const boundaryMs = barring.boundaryMs;
       if (min(boundaryMs, pool.nextMs) > cutoffMs) {
         this.nowMs = max(this.nowMs, cutoffMs);
@@ -180,8 +200,8 @@ export function restartClock(clock: Clock, seed: f64, replication: u32, series: 
   clock.restart(seed, replication, series);
 }
 
-export function advanceClock(clock: Clock, work: i32): Stop {
-  return clock.advance(work);
+export function advanceClock(clock: Clock, work: i32, resting: bool): Stop {
+  return clock.advance(work, resting);
 }
 
 /** The level and the start of the occasion at which the clock has stopped. */
@@ -197,7 +217,21 @@ export function waitedMs(clock: Clock): f64 {
   return clock.waitedMs();
 }
 
-/** Takes it that the barring now wanted has been in force since before time 0. */
-export function beginWithWanted(clock: Clock): void {
-  clock.access.barring.beginWithWanted();
+export function setBackoff(clock: Clock, level: i32, backoffMs: i32): void {
+  clock.access.pools[level].backoffMs = backoffMs;
+}
+
+/** Sets the barring to announce at each boundary. One that is `standing` has been in force since before time 0. */
+export function wantBarring(
+  clock: Clock,
+  factor: f64,
+  timeMs: f32,
+  barredClasses: i32,
+  standing: bool,
+): void {
+  const barring = clock.access.barring;
+  barring.wanted.factor = factor;
+  barring.wanted.timeMs = timeMs;
+  barring.wanted.barredClasses = barredClasses;
+  if (standing) barring.beginWithWanted();
 }

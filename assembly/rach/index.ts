@@ -2,13 +2,15 @@ export { createAccess } from "./access";
 export { PLANNED_OCCASIONS } from "./beams";
 export { CARRIER_AHEAD_MS } from "./carrier";
 export {
+  Observed,
   advanceClock,
-  beginWithWanted,
   createClock,
   openLevel,
   openMs,
   restartClock,
+  setBackoff,
   waitedMs,
+  wantBarring,
 } from "./clock";
 export { delayOfBin } from "./delays";
 export { ACCESS_CLASSES } from "./devices";

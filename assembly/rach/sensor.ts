@@ -5,10 +5,10 @@ import { Timetable } from "./timetable";
 /** What the base station has seen of one pool since it last looked. A controller is given nothing else. */
 export const enum Seen {
   occasions,
-  /** Preambles on which nobody was heard, and those that were detected. */
+  /** Preambles on which nobody was heard, those that were detected, and those that were given a grant. */
   idle,
   detected,
-  grants,
+  granted,
   /** Msg3s that were decoded, and grants on which none was. */
   msg3Decoded,
   msg3Lost,
@@ -75,7 +75,7 @@ export class Sensor {
     seen[Seen.occasions] = occasions;
     seen[Seen.idle] = occasions * this.pool.preambles - this.heard;
     seen[Seen.detected] = this.detected;
-    seen[Seen.grants] = this.grants;
+    seen[Seen.granted] = this.grants;
     seen[Seen.msg3Decoded] = this.msg3Decoded;
     seen[Seen.msg3Lost] = this.msg3Lost;
     this.forget();

@@ -95,7 +95,7 @@ export class RetrySettings {
 @unmanaged
 export class Broadcast {
   /** A device passes with this chance, or else waits for about `timeMs`. */
-  factor: f32;
+  factor: f64;
   timeMs: f32;
   /** Bit c is set while access class c is barred. */
   barredClasses: i32;

@@ -2,6 +2,7 @@
 import { InputError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { checkLink } from "../radio/keys.ts";
+import { checkControl, controlOf } from "./control/index.ts";
 import { checkGroups, groupsOf } from "./groups.ts";
 import { REPLACED_BY, changedKeys, usesLossKeys, usesProcedureKey } from "./key-facts.ts";
 import { STANDARD_NAMES } from "./network/parameters.ts";
@@ -50,6 +51,8 @@ function checkScheme(scenario: RachScenario, label: string): void {
   const path = `schemes.${label}`;
   const groups = groupsOf(scenario);
   checkProcedureKeys(Object.keys(scenario.schemes[label].rach ?? {}), [plan], `${path}.rach`);
+  const control = controlOf(scenario.schemes[label]);
+  if (control) checkControl(control, plan, path);
   if (barring.type !== "custom") return;
   const periodMs = 1000 * Math.max(...groups.map(({ periodS }) => periodS));
   const occasions = Math.ceil((periodMs * pools[0].occasionsPerPeriod) / pools[0].periodMs);

@@ -3,6 +3,7 @@
 import { InputError } from "../base/errors.ts";
 import { overridden } from "../model/keys.ts";
 import type { Barring } from "./barring.ts";
+import { controlOf } from "./control/index.ts";
 import type { Coverage, LossClass } from "./groups.ts";
 import { lteCell } from "./network/lte.ts";
 import { nbiotCell } from "./network/nbiot.ts";
@@ -68,7 +69,7 @@ function barringOf({ barring }: Scheme, network: Network | undefined): Plan["bar
   };
 }
 
-/** A real cell can do only what its standard can signal. */
+/** A real cell, and any controller, can do only what its standard can signal. */
 function checkSignals(
   { standard, backoffMs, barring, bitmapPeriodMs }: Plan,
   scheme: Scheme,
@@ -132,7 +133,7 @@ function makePlan(scenario: RachScenario, label: string): Plan {
     retry: retryOf([scenario.retry, scheme.retry], network !== undefined),
     barring: barringOf(scheme, network),
   };
-  if (network) checkSignals(plan, scheme, path);
+  if (network || controlOf(scheme)) checkSignals(plan, scheme, path);
   return plan;
 }
 

@@ -1,7 +1,7 @@
 // Runs a replication under a user's barring rule, which is asked after every occasion.
 import { InputError, quote } from "../base/errors.ts";
 import { createRandom } from "../kernels/random.ts";
-import { Seen, Stop } from "../wasm/module.ts";
+import { Observed, Seen, Stop } from "../wasm/module.ts";
 import type { BarringRule, Observation } from "./barring.ts";
 import type { Cell, Site } from "./cell.ts";
 import { planOf } from "./plan.ts";
@@ -30,12 +30,15 @@ export function ruleDriver(
     memory: {},
     random,
   }));
-  const seenSpan = engine.get("Clock", cell.clock, "seen");
+  const seenSpan = engine.get("Clock", cell.clock, "view");
   let counts: Float64Array = new Float64Array(0);
   return () => {
     for (let call = 0; call < CALLS_PER_TICK; call++) {
-      if (wasm.advanceClock(cell.clock, 1) !== Stop.occasion) return false;
-      if (counts.length === 0) counts = engine.view(Float64Array, seenSpan, pools.length * Seen.count);
+      if (wasm.advanceClock(cell.clock, 1, false) !== Stop.occasion) return false;
+      if (counts.length === 0)
+        counts = engine
+          .view(Float64Array, seenSpan, Observed.levels + pools.length * Seen.count)
+          .subarray(Observed.levels);
       const level = wasm.openLevel(cell.clock);
       const seen = observations[level];
       seen.timeMs = wasm.openMs(cell.clock);

@@ -5,6 +5,7 @@ import { isTree } from "../model/tree.ts";
 import { linkKeys, plannerKeys, receiverKey, receiverOverrideKey } from "../radio/keys.ts";
 import { MAX_BEAMS, edgesType } from "../radio/layout.ts";
 import { barringKey } from "./barring.ts";
+import { controlKey } from "./control/index.ts";
 import { coverageKey, deadlineType, groupsKey } from "./groups.ts";
 import { metrics } from "./metrics.ts";
 import { networkKey } from "./network/keys.ts";
@@ -15,6 +16,7 @@ const beamCount = z.number().int().min(1).max(MAX_BEAMS);
 
 const scheme = z.strictObject({
   barring: barringKey,
+  control: controlKey,
   lateCollisions: key(
     z.union([z.boolean(), z.literal("auto")]).default("auto"),
     "Collided preambles are detected too, and collide at Msg3; auto is true with a network. Always so with beams",

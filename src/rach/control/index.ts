@@ -1,0 +1,59 @@
+// Every kind of `control`: a base station that sets the backoff and the barring as it goes, by the standard's signals alone.
+import * as z from "zod";
+import { InputError } from "../../base/errors.ts";
+import { key } from "../../model/keys.ts";
+import { STANDARD_NAMES } from "../network/parameters.ts";
+import type { Plan } from "../plan.ts";
+import { customControl } from "./custom.ts";
+import { type BarringSignal, leastUpdateMs, stationOf } from "./station.ts";
+import type { ControlType } from "./type.ts";
+
+const controlTypes = [customControl] as const;
+
+export interface Control {
+  type: string;
+  signal: BarringSignal | "auto";
+  updateMs: number | "auto";
+}
+
+const none = key(z.strictObject({ type: z.literal("none") }), "The settings stay as they are");
+
+export const controlKey = key(
+  z.discriminatedUnion("type", [none, ...controlTypes.map(({ schema }) => schema)]).optional(),
+  "A controller that sets the backoff and the barring as it goes, starting from the scheme's own",
+);
+
+/** A scheme's control, if it has any. */
+export function controlOf({ control }: { control?: z.output<typeof controlKey> }): Control | undefined {
+  return control?.type === "none" ? undefined : control;
+}
+
+export function controlTypeOf({ type }: Control): ControlType {
+  return controlTypes.find(({ schema }) => schema.shape.type.value === type)!;
+}
+
+/** `path` is that of the scheme. */
+export function checkControl(control: Control, plan: Plan, path: string): void {
+  const { signal, updateMs } = stationOf(plan, control);
+  const leastMs = leastUpdateMs(plan, signal);
+  const { type } = plan.barring;
+  if (leastMs === undefined) {
+    throw new InputError(
+      `is factor, but ${STANDARD_NAMES[plan.standard]} bars only by classes`,
+      `${path}.control.signal`,
+    );
+  }
+  if (updateMs % leastMs !== 0) {
+    throw new InputError(
+      `is ${updateMs}, but this cell can change its barring only in steps of ${leastMs} ms`,
+      `${path}.control.updateMs`,
+    );
+  }
+  if (type !== "none" && !(type === "fixed" && signal === "factor")) {
+    const allowed = signal === "factor" ? "none or fixed" : "none";
+    throw new InputError(
+      `is ${type}, but a controller that bars by ${signal} can only start from ${allowed}`,
+      `${path}.barring.type`,
+    );
+  }
+}
