@@ -11,11 +11,6 @@ export interface TableOptions {
   columns?: string[];
   /** Lets a file of one column have no header, and gives the column this name. */
   loneColumn?: string;
-  /**
-   * Takes plain rows straight from `text`, from `start` on, for a reader that cannot afford a string a cell.
-   * It stops before the first row that it is not sure of, which then comes in a batch as usual.
-   */
-  skim?(table: Table, text: string, start: number, line: number): { end: number; rows: number };
 }
 
 const DELIMITERS = [";", "\t", ",", "|"];

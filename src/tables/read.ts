@@ -18,54 +18,44 @@ const TITLE_LINES = 200;
 /** Turns pieces of text into rows, keeping an unfinished row for the next piece. */
 class RowReader {
   table: Table | undefined;
-  private pending = "";
+  private unread = "";
+  private unfinished = "";
   private endedInReturn = false;
   private line = 1;
   private rowsToSkip = 0;
 
   constructor(private readonly options: TableOptions) {}
 
-  read(piece: string, last: boolean): TableRow[] {
+  /** Gives short batches even of the text held back for the header: rows that live long are slow to collect. */
+  *read(piece: string, last: boolean): Generator<TableRow[]> {
     const fresh = this.endedInReturn && piece.startsWith("\n") ? piece.slice(1) : piece;
     if (piece) this.endedInReturn = piece.endsWith("\r");
-    this.pending += fresh.replace(/\r\n?/g, "\n");
+    this.unread += fresh.replace(/\r\n?/g, "\n");
     if (!this.table) {
-      if (!last && this.pending.length < START_LENGTH) return [];
-      this.pending = this.pending.replace(/^\uFEFF/, "");
-      [this.table, this.rowsToSkip] = findHeader(this.pending.slice(0, START_LENGTH), this.options);
+      if (!last && this.unread.length < START_LENGTH) return;
+      this.unread = this.unread.replace(/^\uFEFF/, "");
+      [this.table, this.rowsToSkip] = findHeader(this.unread.slice(0, START_LENGTH), this.options);
     }
+    for (const part of cutText(this.unread)) yield this.parse(this.table, this.unfinished + part, false);
+    this.unread = "";
+    if (last) yield this.parse(this.table, this.unfinished, true);
+  }
 
-    this.skim(this.table);
-    const text = this.pending;
-    const parser = new Papa.Parser({ delimiter: this.table.delimiter, newline: "\n" });
+  private parse(table: Table, text: string, last: boolean): TableRow[] {
+    const parser = new Papa.Parser({ delimiter: table.delimiter, newline: "\n" });
     const { data, errors, meta } = parser.parse(text, 0, !last) as Papa.ParseResult<string[]>;
-    this.pending = text.slice(meta.cursor);
+    this.unfinished = text.slice(meta.cursor);
     const broken = errors.find((error) => error.row! >= this.rowsToSkip && error.row! < data.length)?.row;
-    const rows = this.collect(this.table, data.slice(0, broken), text.includes('"'));
+    const rows = this.collect(table, data.slice(0, broken), text.includes('"'));
     if (broken !== undefined)
-      this.table.fail({ line: this.line }, "a quotation mark is misplaced or never closed");
-    if (this.pending.length > LIMITS.rowBytes) {
-      this.table.fail(
+      table.fail({ line: this.line }, "a quotation mark is misplaced or never closed");
+    if (this.unfinished.length > LIMITS.rowBytes) {
+      table.fail(
         { line: this.line },
         `the row is over ${LIMITS.rowBytes} characters; is a quotation mark left open?`,
       );
     }
     return rows;
-  }
-
-  private skim(table: Table): void {
-    if (!this.options.skim) return;
-    const above = new RegExp(`^([^"\\n]*\\n){${this.rowsToSkip}}`).exec(this.pending);
-    if (!above) return;
-    const { end, rows } = this.options.skim(
-      table,
-      this.pending,
-      above[0].length,
-      this.line + this.rowsToSkip,
-    );
-    this.pending = this.pending.slice(end);
-    this.line += this.rowsToSkip + rows;
-    this.rowsToSkip = 0;
   }
 
   private collect(table: Table, data: string[][], quoted: boolean): TableRow[] {
@@ -110,8 +100,7 @@ export function readTable(
   if (mostRows !== undefined && hasMoreLines(text, mostRows + TITLE_LINES))
     throw new InputError(`${name}: has more than the ${mostRows} rows allowed`);
   const reader = new RowReader(options);
-  const batches = Array.from(cutText(text), (piece) => reader.read(piece, false));
-  const rows = ([] as TableRow[]).concat(...batches, reader.read("", true));
+  const rows = [...reader.read(text, true)].flat();
   return { table: reader.table!, rows };
 }
 
@@ -121,10 +110,7 @@ export async function* streamTable(
   options: TableOptions,
 ): AsyncGenerator<{ table: Table; rows: TableRow[] }> {
   const reader = new RowReader(options);
-  for await (const piece of pieces) {
-    const rows = reader.read(piece, false);
-    if (reader.table) yield { table: reader.table, rows };
-  }
-  const rows = reader.read("", true);
-  yield { table: reader.table!, rows };
+  for await (const piece of pieces)
+    for (const rows of reader.read(piece, false)) yield { table: reader.table!, rows };
+  for (const rows of reader.read("", true)) yield { table: reader.table!, rows };
 }

@@ -8,4 +8,3 @@ export {
   archiveWords,
 } from "./archive";
 export { prepareBelief, createEvidence, classifyByBelief } from "./classifier";
-export { splitCells } from "./cells";

@@ -13,7 +13,6 @@ import {
   SILENCE,
   rowsOfFrame,
 } from "./report-rows.ts";
-import { skimReports } from "./skim.ts";
 
 /** Adds a row to the last of `frames`, or to a new one. */
 function readRow(
@@ -35,7 +34,7 @@ function readRow(
   const what = table.text(row, outcome).toLowerCase();
   const id = table.text(row, device);
   if (what === "collision" || what === "silence") {
-    if (!isGap(id)) table.reject(row, device, `must be empty where the outcome is ${what}`);
+    if (id && !isGap(id)) table.reject(row, device, `must be empty where the outcome is ${what}`);
     return rows.add(row.line, cell[0], cell[1], cell[2], what === "silence" ? SILENCE : COLLISION, 0);
   }
   if (what !== "detected") table.reject(row, outcome, "must be detected, collision or silence");
@@ -53,10 +52,6 @@ export async function* readReports(source: TextSource, rules: ReportRules): Asyn
   const batches = streamTable(piecesOf(source), {
     name: source.name,
     columns: REPORT_COLUMNS,
-    skim(table, text, start, line) {
-      const { end, rows } = skimReports(table, text.slice(start), line, rules, frames);
-      return { end: start + end, rows };
-    },
   });
   for await (const { table, rows } of batches) {
     const columns = REPORT_COLUMNS.map((name) => table.need(name));
