@@ -4,7 +4,7 @@ export { exp, log, log10, pow, sin, cos, atan2 } from "./math/scalar";
 export { fillExp2, fillLog2, fillSinTurns } from "./math/elementary";
 export { createStream, seedStream } from "./random/stream";
 export { fillUniform, fillBelow, fillNormal, drawPoisson } from "./random/distributions";
-export * from "./math/linear";
+export { matrixProduct } from "./math/product";
 export * from "./radio/index";
 export * from "./learn/index";
 export * from "./links/index";

@@ -25,9 +25,9 @@ const sources = ["assembly", "asconfig.json", "src", "scripts", "package.json", 
 const steps = {
   wasm: { inputs: wasmSources, run: () => buildWasm("assembly/index.ts", "release", "build/wasm") },
   checked: {
-    inputs: wasmSources,
+    inputs: [...wasmSources, "test/wasm/probes.ts"],
     onlyWhenNamed: true,
-    run: () => buildWasm("assembly/index.ts", "checked", "build/checked"),
+    run: () => buildWasm("test/wasm/probes.ts", "checked", "build/checked"),
   },
   lib: {
     inputs: sources,

@@ -10,8 +10,8 @@ import { parseArgs, stripVTControlCharacters } from "node:util";
 /** The checked run leaves out what tests no kernel, and the long statistical runs of kernels that others test. */
 const RELEASE_ONLY = [
   /^test.(capacity|cli|e2e|node|report|stats|study|tables|validation|web)/,
-  /(browser|commands|docs|layers|bindings)\.test/,
-  /(adaptive|coverage|published|reference)\.test/,
+  /(browser|commands|docs|layers|bindings|host|size)\.test/,
+  /(adaptive|classify|coverage|published|reference)\.test/,
 ];
 const CHECKED_ONLY = /checked\.test/;
 

@@ -54,6 +54,29 @@ test("the module, Node, tfjs and the page each have their one place", () => {
   );
 });
 
+test("only assembly/core sees an address", () => {
+  const address = /\busize\b|\b(load|store)<|\bv128\.(load|store)|\bmemory\.(fill|copy)|changetype<(?!Span<)/;
+  const breaking = readdirSync("assembly", { recursive: true }).filter(
+    (path) =>
+      path.endsWith(".ts") &&
+      !path.startsWith("core") &&
+      address.test(readFileSync(join("assembly", path), "utf8")),
+  );
+  assert.equal(breaking, []);
+});
+
+test("no export but a documented raw one takes more than seven arguments", () => {
+  const { exports } = new WebAssembly.Instance(
+    new WebAssembly.Module(readFileSync("build/wasm/engine.wasm")),
+    { env: { abort() {} } },
+  );
+  const manual = readFileSync("docs/kernels.md", "utf8").split("## The raw module")[1];
+  assert.equal(
+    Object.keys(exports).filter((name) => exports[name].length > 7 && !manual.includes(`\`${name}(`)),
+    [],
+  );
+});
+
 test("nothing on the way to a result uses arithmetic that differs between runtimes", () => {
   const unportable =
     /Math\.(a?(sin|cos|tan)h?|atan2|exp|expm1|log\w*|pow|hypot|cbrt|random)\b|(?<!\b2) \*\* /;

@@ -1,1 +1,2 @@
-export { blendCells, createNeighbours, describeDonors, searchDonors } from "./neighbours";
+export { ESTIMATES, LOW_RANK_ESTIMATE, blendEntries } from "./blend";
+export { createNeighbours, describeDonors, searchDonors } from "./neighbours";

@@ -1,11 +1,11 @@
 // The module's only allocator: a bump arena. `new` and object literals of `@unmanaged` classes draw on it too.
-import { CHECKED, GUARD_BYTES, SPARE_BYTES, noteBlock, releaseBlocks } from "./bounds";
+import { CHECKED, afterBlock, afterSpare, noteBlock, openArena, releaseBlocks } from "./bounds";
 
 /** Below 2 GiB every address is a positive i32, as JavaScript sees it. */
 const LIMIT_BYTES: f64 = 2147418112;
 const PAGE_BITS = 16;
 
-let top: usize = (__heap_base + 15) & ~15;
+let top: usize = CHECKED ? openArena() : (__heap_base + 15) & ~15;
 
 /** Each growth may start a collection in the host, so it takes a quarter more; untouched pages cost nothing. */
 function grow(pages: i32): void {
@@ -21,15 +21,15 @@ function grow(pages: i32): void {
  */
 export function reserveBytes(bytes: f64): usize {
   const start = top;
-  if (!(bytes >= 0 && <f64>start + bytes + 48 <= LIMIT_BYTES))
+  if (!(bytes >= 0 && <f64>start + bytes + 128 <= LIMIT_BYTES))
     abort("the job needs more than the 2 GiB that the engine can address");
-  const end = (start + <usize>bytes + SPARE_BYTES + 15) & ~15;
-  const missingPages = <i32>((end + GUARD_BYTES + 0xffff) >> PAGE_BITS) - memory.size();
+  const end = start + <usize>bytes;
+  const missingPages = <i32>((afterBlock(end) + 0xffff) >> PAGE_BITS) - memory.size();
   if (missingPages > 0) grow(missingPages);
-  v128.store(max(start, end - 32), i32x4.splat(0));
-  v128.store(end - 16, i32x4.splat(0));
-  top = end + GUARD_BYTES;
-  if (CHECKED) noteBlock(start, start + <usize>bytes);
+  v128.store(max(start, afterSpare(end) - 32), i32x4.splat(0));
+  v128.store(afterSpare(end) - 16, i32x4.splat(0));
+  top = afterBlock(end);
+  if (CHECKED) noteBlock(start, end);
   return start;
 }
 
@@ -61,6 +61,7 @@ export function mark(): Mark {
 /** Frees everything allocated since `mark` returned `position`. */
 export function rewind(position: Mark): void {
   assert(changetype<usize>(position) <= top, "the mark has been freed already");
+  const before = top;
   top = changetype<usize>(position);
-  if (CHECKED) releaseBlocks(top);
+  if (CHECKED) releaseBlocks(top, before);
 }

@@ -1,5 +1,5 @@
 import { allocateBytes, reserveBytes } from "./arena";
-import { CHECKED, SPARE_BYTES, bytesLeft, checkReach } from "./bounds";
+import { Bounds, CHECKED, SPARE_BYTES } from "./bounds";
 
 /** Where a span points once it has left its block. Any use of it fails. */
 const NOWHERE: usize = 0x7fffff00;
@@ -15,7 +15,7 @@ export class Span<T> {
 
   /** The address of an item, from which the block must hold `bytes` more. */
   @inline private at(index: i32, bytes: i64): usize {
-    if (CHECKED) checkReach(changetype<usize>(this), index, sizeof<T>(), bytes);
+    if (CHECKED) Bounds.check(changetype<usize>(this), index, sizeof<T>(), bytes);
     return changetype<usize>(this) + ((<usize>index) << alignof<T>());
   }
 
@@ -29,17 +29,16 @@ export class Span<T> {
     store<T>(this.at(index, sizeof<T>()), value);
   }
 
-  /** The span that starts at item `index`. A loop may step past the end, if it does not use the result. */
+  /** The span that starts at item `index`, which may be negative. A loop may step out of the block, if it does not use the result. */
   @inline from(index: i32): Span<T> {
     const address = changetype<usize>(this);
-    if (CHECKED && (index < 0 || <i64>index * sizeof<T>() > <i64>bytesLeft(address) + SPARE_BYTES))
-      return changetype<Span<T>>(NOWHERE);
+    if (CHECKED && !Bounds.holds(address, <i64>index * sizeof<T>())) return changetype<Span<T>>(NOWHERE);
     return changetype<Span<T>>(address + ((<usize>index) << alignof<T>()));
   }
 
-  /** The index at which `later`, a part of this span, starts. */
-  @inline indexOf(later: Span<T>): i32 {
-    return <i32>((changetype<usize>(later) - changetype<usize>(this)) >> alignof<T>());
+  /** A number that rises with the span's place in memory. Stored and read back through `as`, it is the span again. */
+  @inline place(): u32 {
+    return changetype<u32>(this);
   }
 
   /** Whether it starts before another part of the same block. */

@@ -1,6 +1,5 @@
-import { Grid, createGrid } from "../core/grid";
-import { LANES, load4, mulAdd4, store4 } from "../math/lanes";
-import { create } from "../core/addresses";
+import { Grid, Span } from "../core";
+import { LANES, mulAdd4 } from "../math/lanes";
 
 /** Discs of one radius, which stop direct paths. */
 @unmanaged
@@ -26,8 +25,8 @@ export class Blockers {
       let i = grid.start(strip, firstColumn);
       let inside = i32x4.splat(0);
       do {
-        const centreX = f32x4.sub(load4(grid.x, i), f32x4.splat(x));
-        const centreY = f32x4.sub(load4(grid.y, i), f32x4.splat(y));
+        const centreX = f32x4.sub(grid.x.load4(i), f32x4.splat(x));
+        const centreY = f32x4.sub(grid.y.load4(i), f32x4.splat(y));
         const along = f32x4.mul(mulAdd4(centreX, pathX, f32x4.mul(centreY, pathY)), perLengthSq);
         const t = f32x4.pmin(f32x4.pmax(along, f32x4.splat(0)), f32x4.splat(1));
         const dx = f32x4.sub(f32x4.mul(t, pathX), centreX);
@@ -40,12 +39,10 @@ export class Blockers {
   }
 }
 
-/** `x`, `y`: f32[count]. `stripM` should be near the length of a typical path. */
-export function createBlockers(x: usize, y: usize, count: i32, radius: f32, stripM: f32): usize {
-  const blockers = create<Blockers>();
-  blockers.grid = createGrid(x, y, count, stripM);
-  blockers.radius = radius;
-  store4(blockers.grid.x, count, f32x4.splat(1e18));
-  store4(blockers.grid.y, count, f32x4.splat(1e18));
-  return changetype<usize>(blockers);
+/** `stripM` should be near the length of a typical path. */
+export function createBlockers(x: Span<f32>, y: Span<f32>, count: i32, radius: f32, stripM: f32): Blockers {
+  const grid = new Grid(x, y, count, stripM);
+  grid.x.store4(count, f32x4.splat(1e18));
+  grid.y.store4(count, f32x4.splat(1e18));
+  return { grid, radius };
 }

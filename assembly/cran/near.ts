@@ -1,17 +1,24 @@
-import { Grid, createGrid } from "../core/grid";
-import { LANES, counting4, load4, mulAdd4, store4 } from "../math/lanes";
-import { allocateArray, create } from "../core/addresses";
+import { Grid, Span, allocate } from "../core";
+import { LANES, counting4, mulAdd4 } from "../math/lanes";
 import { toFront4 } from "../math/select";
 
-/** Points that each reach some distance, and the answer to the last search among them. All are in grid order. */
+/** Points that each have a range, and the answer to the last search among them. All are in grid order. */
 @unmanaged
-export class Reachers {
+export class RangeSearch {
   grid: Grid;
-  /** f32[count]: the square of each point's reach. */
-  reachSq: usize;
-  /** i32[found] and f32[found]. */
-  index: usize;
-  distanceSq: usize;
+  /** By point: the square of its range, which the caller fills in. */
+  reachSq: Span<f32>;
+  /** By point found: its place in the grid, and its squared distance. */
+  index: Span<i32>;
+  distanceSq: Span<f32>;
+
+  /** The grid suits searches out to about `radius`. */
+  constructor(x: Span<f32>, y: Span<f32>, count: i32, radius: f32) {
+    this.grid = new Grid(x, y, count, radius / 2);
+    this.reachSq = allocate<f32>(count);
+    this.index = allocate<i32>(count);
+    this.distanceSq = allocate<f32>(count);
+  }
 
   /** Finds the points that reach (x, y), given that none reaches beyond `radius`. Returns how many there are. */
   find(x: f32, y: f32, radius: f32): i32 {
@@ -31,12 +38,12 @@ export class Reachers {
       const end4 = i32x4.splat(end);
       for (let i = grid.start(strip, firstColumn); i < end; i += LANES) {
         const i4 = counting4(i);
-        const dx = f32x4.sub(load4(pointX, i), x4);
-        const dy = f32x4.sub(load4(pointY, i), y4);
+        const dx = f32x4.sub(pointX.load4(i), x4);
+        const dy = f32x4.sub(pointY.load4(i), y4);
         const lengthSq = mulAdd4(dx, dx, f32x4.mul(dy, dy));
-        const hits = i32x4.bitmask(v128.and(f32x4.le(lengthSq, load4(reachSq, i)), i32x4.gt_s(end4, i4)));
-        store4(index, found, toFront4(i4, hits));
-        store4(distanceSq, found, toFront4(lengthSq, hits));
+        const hits = i32x4.bitmask(v128.and(f32x4.le(lengthSq, reachSq.load4(i)), i32x4.gt_s(end4, i4)));
+        index.store4(found, toFront4(i4, hits));
+        distanceSq.store4(found, toFront4(lengthSq, hits));
         found += popcnt(hits);
       }
     }
@@ -44,17 +51,7 @@ export class Reachers {
   }
 }
 
-/** The caller fills in `reachSq`. */
-export function createReachers(x: usize, y: usize, count: i32, radius: f32): Reachers {
-  const reachers = create<Reachers>();
-  reachers.grid = createGrid(x, y, count, radius / 2);
-  reachers.reachSq = allocateArray<f32>(count);
-  reachers.index = allocateArray<i32>(count);
-  reachers.distanceSq = allocateArray<f32>(count);
-  return reachers;
-}
-
-/** Writes i32[count]: the points' indices in an order that keeps neighbours together, and so in the same cache. */
-export function orderByPlace(order: usize, x: usize, y: usize, count: i32, stripM: f32): void {
-  memory.copy(order, createGrid(x, y, count, stripM).cells.item, (<usize>count) << 2);
+/** Writes the points' indices in an order that keeps neighbours together, and so in the same cache. */
+export function orderByPlace(order: Span<i32>, x: Span<f32>, y: Span<f32>, count: i32, stripM: f32): void {
+  order.copy(new Grid(x, y, count, stripM).original, count);
 }

@@ -1,108 +1,91 @@
-import { gather } from "../core/groups";
+import { Span, allocate, gather } from "../core";
+import { LANES, mulAdd4, padded } from "../math/lanes";
 import { Lanes } from "../math/elementary";
-import { LANES, get, load4, mulAdd4, padded, set, store4 } from "../math/lanes";
-import { allocateArray, create } from "../core/addresses";
-import { Reachers, createReachers } from "./near";
+import { RangeSearch } from "./near";
 import { createSectorTable, fillSectorGains } from "./pattern";
 
-/** The sites, their arrays and the path loss to them. Here a site is known by its place in grid order. */
+/** The keys of the same names in src/cran/scenario.ts, and the sites. */
 @unmanaged
-export class Sites {
+export class SiteSettings {
   count: i32;
+  /** By site: where it is, and the unit vector along its array. */
+  x: Span<f32>;
+  y: Span<f32>;
+  axisX: Span<f32>;
+  axisY: Span<f32>;
   sectors: i32;
-  /** `sectors`, padded to whole vectors. */
-  lanes: i32;
   antennas: i32;
-  spacing: f32;
+  antennaSpacing: f32;
   breakpointM: f32;
   exponent: f32;
   /** No path that matters is longer. */
   reachM: f32;
-  near: Reachers;
-  /** f32[count]: the unit vector along each array. */
-  axisX: usize;
-  axisY: usize;
-  table: usize;
-  cosine: usize;
-  /** f32[count][lanes]: the answer of the last `lookAt`. */
-  pattern: usize;
+}
 
-  /** Eq. 17, g(d) = (1 + d/ε)^−α, for f32[count] values of d². */
-  fillPathGains(out: usize, distanceSq: usize, count: i32): void {
-    const perBreakpoint = f32x4.splat(1 / this.breakpointM);
-    const power = f32x4.splat(-this.exponent);
+/** The sites, their arrays and the path loss to them. Here a site is known by its place in grid order. */
+@unmanaged
+export class Sites {
+  count: i32 = this.settings.count;
+  /** The length of a row with a value for each sector of a site: whole vectors. */
+  stride: i32 = padded(this.settings.sectors);
+  near: RangeSearch = new RangeSearch(this.settings.x, this.settings.y, this.count, this.settings.reachM);
+  private axisX: Span<f32> = gather(this.settings.axisX, this.near.grid.original, this.count);
+  private axisY: Span<f32> = gather(this.settings.axisY, this.near.grid.original, this.count);
+  private table: Span<f32> = createSectorTable(this.settings.antennas, this.settings.sectors);
+  /** By site of the last `lookAt`: the cosine of the path's angle to its array, and a row of its sectors' gains. */
+  private cosine: Span<f32> = allocate<f32>(this.count);
+  pattern: Span<f32> = allocate<f32>(this.count, this.stride);
+
+  constructor(public settings: SiteSettings) {
+    this.near.reachSq.fill(settings.reachM * settings.reachM, this.count);
+  }
+
+  /** Eq. 17, g(d) = (1 + d/ε)^−α, for values of d². */
+  fillPathGains(out: Span<f32>, distanceSq: Span<f32>, count: i32): void {
+    const perBreakpoint = f32x4.splat(1 / this.settings.breakpointM);
+    const power = f32x4.splat(-this.settings.exponent);
     const one = f32x4.splat(1);
-    if (this.exponent == 4) {
+    if (this.settings.exponent == 4) {
       // The usual exponent needs no logarithm.
       for (let i = 0; i < count; i += LANES) {
-        const root = f32x4.div(one, mulAdd4(f32x4.sqrt(load4(distanceSq, i)), perBreakpoint, one));
+        const root = f32x4.div(one, mulAdd4(f32x4.sqrt(distanceSq.load4(i)), perBreakpoint, one));
         const square = f32x4.mul(root, root);
-        store4(out, i, f32x4.mul(square, square));
+        out.store4(i, f32x4.mul(square, square));
       }
       return;
     }
     for (let i = 0; i < count; i += LANES) {
-      const stretch = mulAdd4(f32x4.sqrt(load4(distanceSq, i)), perBreakpoint, one);
-      store4(out, i, Lanes.exp2(f32x4.mul(power, Lanes.log2(stretch))));
+      const stretch = mulAdd4(f32x4.sqrt(distanceSq.load4(i)), perBreakpoint, one);
+      out.store4(i, Lanes.exp2(f32x4.mul(power, Lanes.log2(stretch))));
     }
   }
 
   /**
-   * Fills `pattern` for paths from (x, y) to some of the sites last found: `chosen` is i32[count] of places in
+   * Fills `pattern` for paths from (x, y) to some of the sites last found: `chosen` has their places in
    * `near`'s answer. A point on top of a site counts as broadside.
    */
-  lookAt(x: f32, y: f32, chosen: usize, count: i32): void {
+  lookAt(x: f32, y: f32, chosen: Span<i32>, count: i32): void {
     const near = this.near;
     for (let k = 0; k < count; k++) {
-      const n = get<i32>(chosen, k);
-      const b = get<i32>(near.index, n);
-      const along =
-        (x - get<f32>(near.grid.x, b)) * get<f32>(this.axisX, b) +
-        (y - get<f32>(near.grid.y, b)) * get<f32>(this.axisY, b);
-      set<f32>(this.cosine, k, along / sqrt<f32>(get<f32>(near.distanceSq, n) + 1e-20));
+      const n = chosen[k];
+      const b = near.index[n];
+      const along = (x - near.grid.x[b]) * this.axisX[b] + (y - near.grid.y[b]) * this.axisY[b];
+      this.cosine[k] = along / sqrt<f32>(near.distanceSq[n] + 1e-20);
     }
+    const settings = this.settings;
     fillSectorGains(
       this.pattern,
-      this.lanes,
+      this.stride,
       this.cosine,
       count,
       this.table,
-      this.antennas,
-      this.sectors,
-      this.spacing,
+      settings.antennas,
+      settings.sectors,
+      settings.antennaSpacing,
     );
   }
 }
 
-/** `x`, `y`, `axisX`, `axisY`: f32[count]. */
-export function createSites(
-  x: usize,
-  y: usize,
-  axisX: usize,
-  axisY: usize,
-  count: i32,
-  sectors: i32,
-  antennas: i32,
-  spacing: f32,
-  breakpointM: f32,
-  exponent: f32,
-  reachM: f32,
-): usize {
-  const sites = create<Sites>();
-  sites.count = count;
-  sites.sectors = sectors;
-  sites.lanes = padded(sectors);
-  sites.antennas = antennas;
-  sites.spacing = spacing;
-  sites.breakpointM = breakpointM;
-  sites.exponent = exponent;
-  sites.reachM = reachM;
-  sites.near = createReachers(x, y, count, reachM);
-  for (let b = 0; b < count; b++) set<f32>(sites.near.reachSq, b, reachM * reachM);
-  sites.axisX = gather(axisX, sites.near.grid.cells.item, count);
-  sites.axisY = gather(axisY, sites.near.grid.cells.item, count);
-  sites.cosine = allocateArray<f32>(count);
-  sites.pattern = allocateArray<f32>(count, sites.lanes);
-  sites.table = createSectorTable(antennas, sectors);
-  return changetype<usize>(sites);
+export function createSites(settings: SiteSettings): Sites {
+  return new Sites(settings);
 }

@@ -1,90 +1,84 @@
-import { at, get, padded } from "../math/lanes";
-import { allocateArray, create } from "../core/addresses";
+import { Span, allocate, reserve } from "../core";
+import { padded } from "../math/lanes";
 import { product } from "./product";
 
 /** y = x·W + b, then ReLU unless it is the last layer. */
 @unmanaged
 export class Layer {
-  inputs: i32;
-  units: i32;
   /** `units` in whole vectors: the row length of the weights and outputs, whose padding stays zero. */
-  stride: i32;
-  /** Where f32[inputs + 1][stride] starts among the network's weights: the rows of W, then b. */
-  offset: i32;
-  /** f32[rows][stride], from the latest forward pass. */
-  outputs: usize;
-  previous: Layer | null;
-  next: Layer | null;
+  stride: i32 = padded(this.units);
+  /** [rows][stride], from the latest forward pass. */
+  outputs: Span<f32>;
+
+  /** `offset` is where its [inputs + 1][stride] weights start among the network's: the rows of W, then b. */
+  constructor(
+    public inputs: i32,
+    public units: i32,
+    public offset: i32,
+    public hasRelu: bool,
+    rows: i32,
+  ) {
+    this.outputs = allocate<f32>(rows, padded(units));
+  }
 }
 
-/** A stack of fully connected layers. */
+/** A stack of `depth` fully connected layers, with `count` weights in all. */
 @unmanaged
 export class Dense {
-  first: Layer;
+  layers: Span<Layer>;
+  depth: i32;
   last: Layer;
-  /** f32[count] */
-  weights: usize;
+  weights: Span<f32>;
   count: i32;
 }
 
-/** `sizes` is i32[layers + 1], the inputs first. A pass may take up to `rows` states. */
-export function createDense(sizes: usize, layers: i32, rows: i32): usize {
-  const network = create<Dense>();
-  for (let l = 0; l < layers; l++) {
-    const layer = create<Layer>();
-    layer.inputs = get<i32>(sizes, l);
-    layer.units = get<i32>(sizes, l + 1);
-    layer.stride = padded(layer.units);
-    layer.offset = network.count;
-    layer.outputs = allocateArray<f32>(rows, layer.stride);
-    network.count += (layer.inputs + 1) * layer.stride;
-    if (l == 0) network.first = layer;
-    else {
-      layer.previous = network.last;
-      network.last.next = layer;
-    }
-    network.last = layer;
+/** `sizes` has the inputs, then the units of each layer. A pass may take up to `rows` states. */
+export function createDense(sizes: Span<i32>, depth: i32, rows: i32): Dense {
+  const layers = reserve<Layer>(depth);
+  let count = 0;
+  for (let l = 0; l < depth; l++) {
+    layers[l] = new Layer(sizes[l], sizes[l + 1], count, l + 1 < depth, rows);
+    count += (sizes[l] + 1) * layers[l].stride;
   }
-  network.weights = allocateArray<f32>(network.count);
-  return changetype<usize>(network);
+  return { layers, depth, last: layers[depth - 1], weights: allocate<f32>(count), count };
 }
 
-/** Runs `states`, f32[rows][inputs], through the layers with these weights. Returns the last layer's outputs. */
-export function forward(network: Dense, weights: usize, states: usize, rows: i32): usize {
+/** Runs `states`, [rows][inputs], through the layers with these weights. Returns the last layer's outputs. */
+export function forward(network: Dense, weights: Span<f32>, states: Span<f32>, rows: i32): Span<f32> {
   let x = states;
-  let xStride = network.first.inputs;
-  for (let layer: Layer | null = network.first; layer; layer = layer.next) {
-    const kernel = at<f32>(weights, layer.offset);
-    const stride = layer.stride;
-    const bias = at<f32>(kernel, layer.inputs * stride);
-    product(layer.outputs, x, xStride, kernel, rows, stride, layer.inputs, bias, layer.next != null);
+  let xStride = network.layers[0].inputs;
+  for (let l = 0; l < network.depth; l++) {
+    const layer = network.layers[l];
+    const kernel = weights.from(layer.offset);
+    const bias = kernel.from(layer.inputs * layer.stride);
+    product(layer.outputs, x, xStride, kernel, rows, layer.stride, layer.inputs, bias, layer.hasRelu);
     x = layer.outputs;
-    xStride = stride;
+    xStride = layer.stride;
   }
   return x;
 }
 
-/** The address of the outputs for one state. It is the same in every call. */
-export function denseValues(dense: usize, state: usize): usize {
-  const network = changetype<Dense>(dense);
+/** The outputs for one state. It is the same span in every call. */
+export function denseValues(network: Dense, state: Span<f32>): Span<f32> {
   return forward(network, network.weights, state, 1);
 }
 
-function exchange(network: Dense, packed: usize, inward: bool): void {
-  for (let layer: Layer | null = network.first; layer; layer = layer.next) {
-    const bytes = at<f32>(0, layer.units);
-    for (let row = 0; row <= layer.inputs; row++, packed += bytes) {
-      const own = at<f32>(network.weights, layer.offset + row * layer.stride);
-      memory.copy(inward ? own : packed, inward ? packed : own, bytes);
+function exchange(network: Dense, packed: Span<f32>, inward: bool): void {
+  for (let l = 0; l < network.depth; l++) {
+    const layer = network.layers[l];
+    for (let row = 0; row <= layer.inputs; row++, packed = packed.from(layer.units)) {
+      const own = network.weights.from(layer.offset + row * layer.stride);
+      if (inward) own.copy(packed, layer.units);
+      else packed.copy(own, layer.units);
     }
   }
 }
 
 /** Takes the weights from `packed`, which holds W and b of each layer in turn, without padding. */
-export function loadDense(dense: usize, packed: usize): void {
-  exchange(changetype<Dense>(dense), packed, true);
+export function loadDense(network: Dense, packed: Span<f32>): void {
+  exchange(network, packed, true);
 }
 
-export function storeDense(dense: usize, packed: usize): void {
-  exchange(changetype<Dense>(dense), packed, false);
+export function storeDense(network: Dense, packed: Span<f32>): void {
+  exchange(network, packed, false);
 }

@@ -1,1 +1,2 @@
 export { findMeasuredLinks, findUnknownLinks } from "./known";
+export { linkDistances } from "./centroid";

@@ -1,199 +1,127 @@
-// What the reports of a frame say about each link (eqs. 5-6). Layouts are those of `src/links/frame.ts`.
-import { at, get, set } from "../math/lanes";
-import { allocateArray, reserve } from "../core/addresses";
-import { Grid, createGrid } from "../core/grid";
-import { groupByKey } from "../core/groups";
-import { createList } from "../core/list";
+// What the reports of a frame say about each link (eqs. 5-6).
+import { List, Span, allocate, groupByKey, reserve } from "../core";
+import { Detections, Frame, listSlots, sortLinks } from "./frame";
 
 /**
- * Ω¹: merges the detections of each link, and marks the slots in which each device was heard.
- * `sent` must be zero. `linkSector` and `linkGainDb` need room for one entry a detection.
+ * Ω¹: fills `measured` and `gainDb` by merging the detections of each link, and `sent` with the slots in which each
+ * device was heard. `sent` and `measured.start` must be zero, and the links need room for one entry a detection.
  */
-export function findMeasuredLinks(
-  sent: usize,
-  linkStart: usize,
-  linkSector: usize,
-  linkGainDb: usize,
-  devices: i32,
-  slotWords: i32,
-  sector: usize,
-  slot: usize,
-  device: usize,
-  gainDb: usize,
-  detections: i32,
-): void {
-  const byDevice = groupByKey(device, detections, devices);
+export function findMeasuredLinks(frame: Frame, detections: Detections): void {
+  const byDevice = groupByKey(detections.device, detections.count, frame.devices);
+  const linkSector = frame.measured.sector;
+  const linkGainDb = frame.gainDb;
   let links = 0;
-  for (let j = 0; j < devices; j++) {
-    const slots = at<u32>(sent, j * slotWords);
+  for (let j = 0; j < frame.devices; j++) {
+    const sent = frame.sent.from(j * frame.network.slotWords);
     let previous = -1;
-    let sum = 0.0;
+    let sumDb = 0.0;
     let repeats = 0.0;
-    for (let k = byDevice.first(j), end = byDevice.first(j + 1); k < end; k++) {
-      const d = get<i32>(byDevice.item, k);
-      const t = get<i32>(slot, d);
-      set<u32>(slots, t >> 5, get<u32>(slots, t >> 5) | (1 << t));
-      const v = get<i32>(sector, d);
-      const same = <f64>(v == previous);
-      links += <i32>(v != previous);
-      sum = same * sum + <f64>get<f32>(gainDb, d);
+    for (let k = byDevice.start[j], end = byDevice.start[j + 1]; k < end; k++) {
+      const detection = byDevice.item[k];
+      const slot = detections.slot[detection];
+      sent[slot >> 5] |= 1 << slot;
+      // A new sector starts a new link, with no branch to mispredict.
+      const sector = detections.sector[detection];
+      const same = <f64>(sector == previous);
+      links += <i32>(sector != previous);
+      sumDb = same * sumDb + <f64>detections.gainDb[detection];
       repeats = same * repeats + 1;
-      previous = v;
-      set<i32>(linkSector, links - 1, v);
-      set<f32>(linkGainDb, links - 1, <f32>(sum / repeats));
+      previous = sector;
+      linkSector[links - 1] = sector;
+      linkGainDb[links - 1] = <f32>(sumDb / repeats);
     }
-    set<i32>(linkStart, j + 1, links);
+    frame.measured.start[j + 1] = links;
   }
 }
 
-/** Writes the members of a set of slots to `out` in rising order, and returns how many there are. */
-export function listSlots(out: usize, slots: usize, slotWords: i32): i32 {
-  let count = 0;
-  for (let w = 0; 2 * w < slotWords; w++) {
-    for (let bits = get<u64>(slots, w); bits; bits &= bits - 1)
-      set<i32>(out, count++, 64 * w + <i32>ctz(bits));
-  }
-  return count;
-}
-
-export function gridOfSites(siteX: usize, siteY: usize, sites: i32, stripM: f64): Grid {
-  const x = reserve(4.0 * sites);
-  const y = reserve(4.0 * sites);
-  for (let b = 0; b < sites; b++) {
-    set<f32>(x, b, <f32>get<f64>(siteX, b));
-    set<f32>(y, b, <f32>get<f64>(siteY, b));
-  }
-  return createGrid(x, y, sites, <f32>stripM);
-}
-
+/** A point or a step is a vector of f64: x, then y. */
 function lengthSq(step: v128): f64 {
   const squares = f64x2.mul(step, step);
   return f64x2.extract_lane(squares, 0) + f64x2.extract_lane(squares, 1);
 }
 
-/** Whether `point` is within √farSq of all of `points`, which lie in a box. A point is f64[x, y]. */
-function nearAll(point: v128, points: usize, count: i32, lowest: v128, highest: v128, farSq: f64): bool {
+/** Whether `point` is within √farSq of all of `points`, which lie in the box from `lowest` to `highest`. */
+function nearAll(point: v128, points: Span<v128>, count: i32, lowest: v128, highest: v128, farSq: f64): bool {
   const toFarCorner = f64x2.pmax(f64x2.sub(point, lowest), f64x2.sub(highest, point));
   if (lengthSq(toFarCorner) <= farSq) return true;
-  for (let k = 0; k < count; k++) {
-    if (lengthSq(f64x2.sub(v128.load(at<f64>(points, 2 * k)), point)) > farSq) return false;
-  }
+  for (let k = 0; k < count; k++) if (lengthSq(f64x2.sub(points[k], point)) > farSq) return false;
   return true;
 }
 
 /**
- * The unknown links: sectors that collided in every slot in which the device was heard (else eq. 5 applies)
- * and lie within `farM` of every site that heard it (else eq. 6 does).
- * Writes `unknownStart` and returns the address of the sectors, or 0 if there are more than `limit`.
+ * Fills `unknown`, whose `start` must be zero, with the sectors that collided in every slot in which the device was
+ * heard (else eq. 5 applies) and lie within `farM` of every site that heard it (else eq. 6 does).
+ * Returns false if there are more than `limit`.
  */
-export function findUnknownLinks(
-  unknownStart: usize,
-  sent: usize,
-  linkStart: usize,
-  linkSector: usize,
-  devices: i32,
-  slotWords: i32,
-  collisions: usize,
-  siteX: usize,
-  siteY: usize,
-  sites: i32,
-  sectorsPerSite: i32,
-  farM: f64,
-  limit: i32,
-): usize {
-  const sectors = sites * sectorsPerSite;
+export function findUnknownLinks(frame: Frame, limit: i32): bool {
+  const network = frame.network;
+  const sectors = network.sectors;
+  const sectorsPerSite = network.sectorsPerSite;
+  const slotWords = network.slotWords;
+  const farM = network.farM;
   const slotRoom = 32 * slotWords;
-  const slots = reserve(4.0 * slotRoom);
-  const grid = gridOfSites(siteX, siteY, sites, farM / 2);
+  const slots = reserve<i32>(slotRoom);
+  const grid = network.grid(farM / 2);
 
-  // Collisions turned on their side, u64[sectors / 64][slot] with sectors in grid order: one AND tests 64 sectors.
-  const collided = allocateArray<u64>((sectors >> 6) + 1, slotRoom);
-  const sectorAt = reserve(4.0 * sectors);
-  const siteOf = reserve(4.0 * sectors);
+  // A sector's place is its number in grid order. `collided` is [place / 64][slot], with a bit for each place,
+  // so that one AND tests 64 sectors.
+  const collided = allocate<u64>((sectors >> 6) + 1, slotRoom);
+  const sectorAt = reserve<i32>(sectors);
+  const pointOf = reserve<v128>(sectors);
   for (let place = 0; place < sectors; place++) {
-    const b = get<i32>(grid.cells.item, place / sectorsPerSite);
-    const v = b * sectorsPerSite + (place % sectorsPerSite);
-    set<i32>(sectorAt, place, v);
-    set<i32>(siteOf, v, b);
-    const block = at<u64>(collided, (place >> 6) * slotRoom);
-    for (let k = listSlots(slots, at<u32>(collisions, v * slotWords), slotWords) - 1; k >= 0; k--) {
-      const t = get<i32>(slots, k);
-      set<u64>(block, t, get<u64>(block, t) | ((<u64>1) << place));
+    const site = grid.original[place / sectorsPerSite];
+    const sector = site * sectorsPerSite + (place % sectorsPerSite);
+    sectorAt[place] = sector;
+    pointOf[sector] = f64x2(network.siteX[site], network.siteY[site]);
+    const bySlot = collided.from((place >> 6) * slotRoom);
+    for (let k = listSlots(slots, frame.collisions.from(sector * slotWords), slotWords) - 1; k >= 0; k--) {
+      const slot = slots[k];
+      bySlot[slot] |= (<u64>1) << place;
     }
   }
 
-  const heardAt = reserve(16.0 * sectors);
-  const foundSector = createList(16 * devices);
-  const foundDevice = createList(16 * devices);
-  for (let j = 0; j < devices; j++) {
-    // The box that holds every point within `farM` of all the sites that heard the device.
+  const heardAt = reserve<v128>(sectors);
+  const foundSector = new List<i32>(16 * frame.devices);
+  const foundDevice = new List<i32>(16 * frame.devices);
+  for (let j = 0; j < frame.devices; j++) {
+    // The box around the sites that heard the device, and from it the part of the grid within `farM` of them all.
     let lowest = f64x2.splat(Infinity);
     let highest = f64x2.splat(-Infinity);
     let heard = 0;
-    for (let k = get<i32>(linkStart, j), end = get<i32>(linkStart, j + 1); k < end; k++) {
-      const b = get<i32>(siteOf, get<i32>(linkSector, k));
-      const point = f64x2(get<f64>(siteX, b), get<f64>(siteY, b));
+    for (let k = frame.measured.start[j], end = frame.measured.start[j + 1]; k < end; k++) {
+      const point = pointOf[frame.measured.sector[k]];
       lowest = f64x2.pmin(lowest, point);
       highest = f64x2.pmax(highest, point);
-      v128.store(at<f64>(heardAt, 2 * heard++), point);
+      heardAt[heard++] = point;
     }
     const firstColumn = grid.column(<f32>(f64x2.extract_lane(highest, 0) - farM));
     const lastColumn = grid.column(<f32>(f64x2.extract_lane(lowest, 0) + farM));
     const firstStrip = grid.strip(<f32>(f64x2.extract_lane(highest, 1) - farM));
     const lastStrip = grid.strip(<f32>(f64x2.extract_lane(lowest, 1) + farM));
 
-    const slotCount = listSlots(slots, at<u32>(sent, j * slotWords), slotWords);
+    const slotCount = listSlots(slots, frame.sent.from(j * slotWords), slotWords);
     foundSector.makeRoom(sectors);
     foundDevice.makeRoom(sectors);
     for (let strip = firstStrip; strip <= lastStrip; strip++) {
+      const first = sectorsPerSite * grid.start(strip, firstColumn);
       const end = sectorsPerSite * grid.start(strip, lastColumn + 1);
-      for (
-        let place = sectorsPerSite * grid.start(strip, firstColumn);
-        place < end;
-        place = (place | 63) + 1
-      ) {
-        const block = at<u64>(collided, (place >> 6) * slotRoom);
-        let always: u64 = (<u64>-1) << place;
-        if (end <= (place | 63)) always &= ~((<u64>-1) << end);
-        for (let k = 0; k < slotCount; k++) always &= get<u64>(block, get<i32>(slots, k));
-        for (; always; always &= always - 1) {
-          const v = get<i32>(sectorAt, (place & ~63) + <i32>ctz(always));
-          const b = get<i32>(siteOf, v);
-          const point = f64x2(get<f64>(siteX, b), get<f64>(siteY, b));
-          if (!nearAll(point, heardAt, heard, lowest, highest, farM * farM)) continue;
-          foundSector.push(v);
+      for (let place = first; place < end; place = (place | 63) + 1) {
+        const bySlot = collided.from((place >> 6) * slotRoom);
+        let alwaysCollided: u64 = (<u64>-1) << place;
+        if (end <= (place | 63)) alwaysCollided &= ~((<u64>-1) << end);
+        for (let k = 0; k < slotCount; k++) alwaysCollided &= bySlot[slots[k]];
+        for (; alwaysCollided; alwaysCollided &= alwaysCollided - 1) {
+          const sector = sectorAt[(place & ~63) + <i32>ctz(alwaysCollided)];
+          if (!nearAll(pointOf[sector], heardAt, heard, lowest, highest, farM * farM)) continue;
+          foundSector.push(sector);
           foundDevice.push(j);
         }
       }
     }
-    if (foundSector.length > limit) return 0;
-    set<i32>(unknownStart, j + 1, foundSector.length);
+    if (foundSector.length > limit) return false;
+    frame.unknown.start[j + 1] = foundSector.length;
   }
-  sortLinks(foundSector.data, foundDevice.data, foundSector.length, unknownStart, devices, sectors);
-  return foundSector.data;
-}
-
-/**
- * Reorders `sector`: i32[count] so that each device's links are together, from `start[device]`, in rising order.
- * It takes linear time, by dealing all links out again sector by sector.
- */
-export function sortLinks(
-  sector: usize,
-  device: usize,
-  count: i32,
-  start: usize,
-  devices: i32,
-  sectors: i32,
-): void {
-  const bySector = groupByKey(sector, count, sectors);
-  const cursor = reserve(4.0 * devices);
-  memory.copy(cursor, start, (<usize>devices) << 2);
-  for (let v = 0; v < sectors; v++) {
-    for (let k = bySector.first(v), end = bySector.first(v + 1); k < end; k++) {
-      const j = get<i32>(device, get<i32>(bySector.item, k));
-      const place = get<i32>(cursor, j);
-      set<i32>(cursor, j, place + 1);
-      set<i32>(sector, place, v);
-    }
-  }
+  frame.unknown.sector = foundSector.data;
+  sortLinks(frame.unknown, foundDevice.data, frame.devices, sectors);
+  return true;
 }

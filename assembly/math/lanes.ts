@@ -1,5 +1,4 @@
-// Element and four-lane access to arrays of 32-bit values. Indices count elements, not bytes.
-// These are small enough for the optimiser to inline everywhere.
+// Helpers on vectors of four 32-bit lanes. They are small enough for the optimiser to inline everywhere.
 import { Span } from "../core";
 
 export const LANES = 4;
@@ -7,32 +6,6 @@ export const LANES = 4;
 /** `count` rounded up to whole vectors. */
 export function padded(count: i32): i32 {
   return (count + LANES - 1) & -LANES;
-}
-
-/** The address of element `index`. */
-export function at<T>(array: usize, index: i32): usize {
-  return array + ((<usize>index) << alignof<T>());
-}
-
-export function get<T>(array: usize, index: i32): T {
-  return load<T>(array + ((<usize>index) << alignof<T>()));
-}
-
-export function set<T>(array: usize, index: i32, value: T): void {
-  store<T>(array + ((<usize>index) << alignof<T>()), value);
-}
-
-export function load4(array: usize, index: i32): v128 {
-  return v128.load(array + ((<usize>index) << 2));
-}
-
-export function store4(array: usize, index: i32, lanes: v128): void {
-  v128.store(array + ((<usize>index) << 2), lanes);
-}
-
-/** Element `index` in all four lanes. */
-export function splat4(array: usize, index: i32): v128 {
-  return v128.load32_splat(array + ((<usize>index) << 2));
 }
 
 /** a·b + c, rounded twice: fused forms differ between processors. */

@@ -1,9 +1,10 @@
 // Products with a few chosen rows of a dense f32 matrix. `width` is its row length, in whole vectors.
-import { LANES, at, get, load4, mulAdd4, splat4, store4, sum4 } from "./lanes";
+import { Span } from "../core";
+import { LANES, mulAdd4, sum4 } from "./lanes";
 
-export function dot(a: usize, b: usize, width: i32): f32 {
+export function dot(a: Span<f32>, b: Span<f32>, width: i32): f32 {
   let sum = f32x4.splat(0);
-  for (let j = 0; j < width; j += LANES) sum = mulAdd4(load4(a, j), load4(b, j), sum);
+  for (let j = 0; j < width; j += LANES) sum = mulAdd4(a.load4(j), b.load4(j), sum);
   return sum4(sum);
 }
 
@@ -14,90 +15,88 @@ function addPairs(a: v128, b: v128): v128 {
 
 /** out[k] = vector · matrix[index[k]] for k < count. It writes whole vectors. */
 export function dotRows(
-  out: usize,
-  vector: usize,
-  matrix: usize,
+  out: Span<f32>,
+  vector: Span<f32>,
+  matrix: Span<f32>,
   width: i32,
-  index: usize,
+  index: Span<i32>,
   count: i32,
 ): void {
-  const rowBytes = at<f32>(0, width);
+  assert(width % LANES == 0);
   for (let k = 0; k < count; k += LANES) {
-    const row0 = matrix + rowBytes * get<i32>(index, k);
-    const row1 = matrix + rowBytes * get<i32>(index, min(k + 1, count - 1));
-    const row2 = matrix + rowBytes * get<i32>(index, min(k + 2, count - 1));
-    const row3 = matrix + rowBytes * get<i32>(index, min(k + 3, count - 1));
+    const row0 = matrix.from(width * index[k]);
+    const row1 = matrix.from(width * index[min(k + 1, count - 1)]);
+    const row2 = matrix.from(width * index[min(k + 2, count - 1)]);
+    const row3 = matrix.from(width * index[min(k + 3, count - 1)]);
     let a = f32x4.splat(0),
       b = a,
       c = a,
       d = a;
-    for (let offset: usize = 0; offset != rowBytes; offset += 16) {
-      const x = v128.load(vector + offset);
-      a = mulAdd4(x, v128.load(row0 + offset), a);
-      b = mulAdd4(x, v128.load(row1 + offset), b);
-      c = mulAdd4(x, v128.load(row2 + offset), c);
-      d = mulAdd4(x, v128.load(row3 + offset), d);
+    for (let j = 0; j != width; j += LANES) {
+      const x = vector.load4(j);
+      a = mulAdd4(x, row0.load4(j), a);
+      b = mulAdd4(x, row1.load4(j), b);
+      c = mulAdd4(x, row2.load4(j), c);
+      d = mulAdd4(x, row3.load4(j), d);
     }
-    store4(out, k, addPairs(addPairs(a, b), addPairs(c, d)));
+    out.store4(k, addPairs(addPairs(a, b), addPairs(c, d)));
   }
 }
 
 /** out += Σ weight[k] · matrix[index[k]] over k < count. */
 export function addRows(
-  out: usize,
-  matrix: usize,
+  out: Span<f32>,
+  matrix: Span<f32>,
   width: i32,
-  index: usize,
-  weight: usize,
+  index: Span<i32>,
+  weight: Span<f32>,
   count: i32,
 ): void {
-  const rowBytes = at<f32>(0, width);
+  assert(width % LANES == 0);
   let j = 0;
   for (; j + 3 * LANES < width; j += 4 * LANES) {
-    const to = at<f32>(out, j);
-    const columns = at<f32>(matrix, j);
-    let a = v128.load(to),
-      b = v128.load(to, 16),
-      c = v128.load(to, 32),
-      d = v128.load(to, 48);
+    const to = out.from(j);
+    const columns = matrix.from(j);
+    let a = to.load4(0),
+      b = to.load4(4),
+      c = to.load4(8),
+      d = to.load4(12);
     for (let k = 0; k < count; k++) {
-      const from = columns + rowBytes * get<i32>(index, k);
-      const w = splat4(weight, k);
-      a = mulAdd4(w, v128.load(from), a);
-      b = mulAdd4(w, v128.load(from, 16), b);
-      c = mulAdd4(w, v128.load(from, 32), c);
-      d = mulAdd4(w, v128.load(from, 48), d);
+      const from = columns.from(width * index[k]);
+      const w = weight.splat4(k);
+      a = mulAdd4(w, from.load4(0), a);
+      b = mulAdd4(w, from.load4(4), b);
+      c = mulAdd4(w, from.load4(8), c);
+      d = mulAdd4(w, from.load4(12), d);
     }
-    v128.store(to, a);
-    v128.store(to, b, 16);
-    v128.store(to, c, 32);
-    v128.store(to, d, 48);
+    to.store4(0, a);
+    to.store4(4, b);
+    to.store4(8, c);
+    to.store4(12, d);
   }
   for (; j < width; j += LANES) {
-    let a = load4(out, j);
-    for (let k = 0; k < count; k++)
-      a = mulAdd4(splat4(weight, k), load4(matrix + rowBytes * get<i32>(index, k), j), a);
-    store4(out, j, a);
+    let a = out.load4(j);
+    for (let k = 0; k < count; k++) a = mulAdd4(weight.splat4(k), matrix.load4(width * index[k] + j), a);
+    out.store4(j, a);
   }
 }
 
 /** out = factor · source, for `count` values in whole vectors. */
-export function scaleInto(out: usize, source: usize, count: i32, factor: f32): void {
+export function scaleInto(out: Span<f32>, source: Span<f32>, count: i32, factor: f32): void {
   const factors = f32x4.splat(factor);
-  for (let j = 0; j < count; j += LANES) store4(out, j, f32x4.mul(load4(source, j), factors));
+  for (let j = 0; j < count; j += LANES) out.store4(j, f32x4.mul(source.load4(j), factors));
 }
 
 /** Copies rows of `width` values between two strides, in whole vectors: up to three values follow the last row. */
 export function copyRows(
-  out: usize,
+  out: Span<f32>,
   outStride: i32,
-  source: usize,
+  source: Span<f32>,
   sourceStride: i32,
   rows: i32,
   width: i32,
 ): void {
   for (let i = 0; i < rows; i++) {
-    for (let j = 0; j < width; j += LANES)
-      store4(out, i * outStride + j, load4(source, i * sourceStride + j));
+    for (let j = 0; j < width; j += LANES) out.store4(i * outStride + j, source.load4(i * sourceStride + j));
   }
 }

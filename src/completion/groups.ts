@@ -13,8 +13,8 @@ const MIXED_ROWS = 4096;
 export function groupRows(rows: Int32Array, factorisation: Factorisation, random: Random): Int32Array[] {
   if (rows.length <= 2 * SIMILAR_ROWS + MIXED_ROWS) return [rows];
   const { rank, size } = factorisation;
-  const factors = factorisation.read("rows").slice();
-  const x = factorisation.read("columns").slice();
+  const factors = factorisation.read("rows");
+  const x = factorisation.read("columns");
   // With XᵀX as the metric, the distance between two rows' factors is that between their estimates.
   const metric = gemm(x, x, { rows: rank, columns: rank, depth: size.columns, transposeA: true });
 

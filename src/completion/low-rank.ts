@@ -59,11 +59,11 @@ async function heldOutError(job: Job, folds: Fold[], settings: LowRank): Promise
   let sum = 0;
   for (const { training, heldOut } of folds) {
     const isDense = training.entries.value.length >= DENSE_SHARE * training.rows * training.columns;
-    const estimates = (await fitLowRank(job, training, settings, isDense ? QUICK_SWEEPS : SWEEPS)).predict(
-      heldOut,
+    const sweeps = isDense ? QUICK_SWEEPS : SWEEPS;
+    const estimates = await job.engine.scoped(async () =>
+      (await fitLowRank(job, training, settings, sweeps)).predict(heldOut),
     );
     sum += meanSquare(estimates.map((estimate, k) => estimate - heldOut.value[k]));
-    job.engine.wasm.rewind(job.engine.start);
   }
   return sum / folds.length;
 }

@@ -1,8 +1,9 @@
 import { InputError, quote } from "../base/errors.ts";
-import type { Cells, SparseMatrix } from "../kernels/factorisation.ts";
+import type { Positions, SparseMatrix } from "../kernels/factorisation.ts";
 import { createRandom } from "../kernels/random.ts";
 import { createContext } from "../model/context.ts";
 import { withEngine } from "../wasm/engine.ts";
+import { LOW_RANK_ESTIMATE as ALS, ESTIMATES } from "../wasm/module.ts";
 import { type Trial, bestWeights, blendError, squaredError } from "./blend.ts";
 import { type Fold, centred, columnMeans, makeFolds, meanSquare, sampleRows } from "./cells.ts";
 import { checkShape, checkMeasured, MOST_DB } from "./limits.ts";
@@ -46,9 +47,7 @@ export interface CompletedMatrix extends CompletionSummary {
   emptyRows: number[];
 }
 
-/** Of the estimates that the module can blend, all but this one come from the nearest rows. */
-const ALS = 4;
-const ESTIMATES = 6;
+/** The weights that pick each estimate alone. All but `ALS` come from the nearest rows. */
 const ALONE = Array.from({ length: ESTIMATES }, (_, a) =>
   Float32Array.from({ length: ESTIMATES }, (__, b) => Number(a === b)),
 );
@@ -97,7 +96,7 @@ function gapsOf(
   wanted: (row: number) => boolean,
   first: number,
   end: number,
-): Cells {
+): Positions {
   const start = new Int32Array(end - first + 1);
   const column = new Int32Array((end - first) * fillable.length);
   let count = 0;
@@ -111,12 +110,13 @@ function gapsOf(
 async function tryFolds(job: Job, folds: Fold[], lowRank: LowRank): Promise<Trial[]> {
   const trials: Trial[] = [];
   for (const { training, heldOut } of folds) {
-    const factorisation = await fitLowRank(job, training, lowRank);
-    const isTested = (row: number): boolean => heldOut.start[row + 1] > heldOut.start[row];
-    const blend = await findNeighbours(job, factorisation, training.entries.start, lowRank.error, isTested);
-    const estimates = ALONE.map((weights) => blend(weights, heldOut));
-    heldOut.value.forEach((value, k) => trials.push({ value, estimates: estimates.map((all) => all[k]) }));
-    job.engine.wasm.rewind(job.engine.start);
+    await job.engine.scoped(async () => {
+      const factorisation = await fitLowRank(job, training, lowRank);
+      const isTested = (row: number): boolean => heldOut.start[row + 1] > heldOut.start[row];
+      const blend = await findNeighbours(job, factorisation, training.entries.start, lowRank.error, isTested);
+      const estimates = ALONE.map((weights) => blend(weights, heldOut));
+      heldOut.value.forEach((value, k) => trials.push({ value, estimates: estimates.map((all) => all[k]) }));
+    });
   }
   return trials;
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import type { Engine } from "../wasm/engine.ts";
 import { cos, fromDb, sin } from "../wasm/math.ts";
+import type { Span } from "../wasm/module.ts";
 import { type Points, localPoints } from "./area.ts";
 import { directReachM, reachM, scatteredReachM } from "./derived.ts";
 import type { CranScenario } from "./scenario.ts";
@@ -9,11 +10,11 @@ import type { World } from "./world.ts";
 /** `key` picks a device's shadowing. */
 export type Devices = Points & { key: Int32Array };
 
-/** Addresses in the engine: i32[devices + 1], and i32[count] and f32[count] by device, with linear gains. */
+/** Links by device in the engine, with linear gains. */
 export interface FoundLinks {
-  start: number;
-  sector: number;
-  gain: number;
+  start: Span<Int32Array>;
+  sector: Span<Int32Array>;
+  gain: Span<Float32Array>;
   count: number;
 }
 
@@ -36,20 +37,25 @@ export function createChannel(
 ): (devices: Devices) => FoundLinks {
   const { wasm } = engine;
   const { channel } = scenario;
-  const { sectors, antennas, antennaSpacing } = scenario.network;
-  const upload = (points: Points): [number, number] => {
+  const upload = (points: Points): [Span<Float32Array>, Span<Float32Array>] => {
     const [x, y] = localPoints(area, points);
     return [engine.upload(x), engine.upload(y)];
   };
 
   // An array's axis lies a quarter turn clockwise from its broadside.
   const angles = sites.map(({ azimuthDeg }) => (azimuthDeg * Math.PI) / 180);
-  const axisX = engine.upload(new Float32Array(angles.map(cos)));
-  const axisY = engine.upload(new Float32Array(angles.map((angle) => -sin(angle))));
-  // prettier-ignore
+  const [x, y] = upload({ x: network.siteX, y: network.siteY });
   const arrays = wasm.createSites(
-    ...upload({ x: network.siteX, y: network.siteY }), axisX, axisY, sites.length, sectors, antennas, antennaSpacing,
-    channel.breakpointM, channel.exponent, SLACK * SLACK * reachM(scenario, floorDb),
+    engine.create("SiteSettings", {
+      ...scenario.network,
+      ...channel,
+      count: sites.length,
+      x,
+      y,
+      axisX: new Float32Array(angles.map(cos)),
+      axisY: new Float32Array(angles.map((angle) => -sin(angle))),
+      reachM: SLACK * SLACK * reachM(scenario, floorDb),
+    }),
   );
 
   const count = scatterers.x.length;
@@ -67,17 +73,17 @@ export function createChannel(
   const stripM = directReachM(scenario, floorDb) / 2;
   const discs = wasm.createBlockers(...upload(blockers), blockers.x.length, channel.blockerRadiusM, stripM);
   const shadowing = [channel.shadowingDb, channel.shadowingDb * channel.shadowingCutoff] as const;
-  const address = wasm.createChannel(arrays, bounces, discs, fromDb(floorDb), ...shadowing);
+  const handle = wasm.createChannel(arrays, bounces, discs, fromDb(floorDb), ...shadowing);
 
   return (devices) => {
     const total = devices.x.length;
     const [x, y] = upload(devices);
-    const key = engine.upload(devices.key);
-    const start = wasm.allocate(4 * total + 4);
+    const placed = engine.create("PlacedDevices", { x, y, key: devices.key });
+    const start = engine.allocate(Int32Array, total + 1);
     const links = wasm.createFoundLinks(32 * total);
     let found = 0;
     for (let first = 0; first < total; first += BATCH) {
-      found = wasm.addDeviceLinks(links, start, address, x, y, key, first, Math.min(first + BATCH, total));
+      found = wasm.addDeviceLinks(links, start, handle, placed, first, Math.min(first + BATCH, total));
       if (found > LINKS_LIMIT) {
         throw new InputError(
           `A frame has more than ${LINKS_LIMIT} links of ${floorDb} dB or more, which is the limit. ` +
@@ -85,6 +91,8 @@ export function createChannel(
         );
       }
     }
-    return { start, sector: wasm.foundSectors(links), gain: wasm.foundGains(links), count: found };
+    const lists = engine.read("FoundLinks", links);
+    const sector = engine.get("List<i32>", lists.sector, "data");
+    return { start, sector, gain: engine.get("List<f32>", lists.gain, "data"), count: found };
   };
 }

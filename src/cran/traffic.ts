@@ -64,10 +64,10 @@ export class Traffic {
       scenario: { seed },
       replication,
     } = stage;
-    const stream = (purpose: string): number => {
-      const address = wasm.createStream();
-      wasm.seedStream(address, seed, replication, purposeOf(`${name} ${purpose}`));
-      return address;
+    const stream = (purpose: string): Handle<"Stream"> => {
+      const handle = wasm.createStream();
+      wasm.seedStream(handle, seed, replication, purposeOf(`${name} ${purpose}`));
+      return handle;
     };
     this.random = createRandom({ seed, replication, stream: `${name} arrivals` });
     this.streams = {

@@ -29,7 +29,10 @@ export function keysCheck<T>(name: string, keys: Record<keyof T, true>): (object
     if (typeof object !== "object" || !object)
       throw new TypeError(`${name} must be an object, with keys among ${known.join(", ")}`);
     for (const key in object) {
-      if (!known.includes(key))
+      let i = 0;
+      // On a small kernel, `includes` would cost a tenth of the call.
+      while (i < known.length && known[i] !== key) i++;
+      if (i === known.length)
         throw new TypeError(`${name} has no key "${key}": its keys are ${known.join(", ")}`);
     }
   };
@@ -42,8 +45,9 @@ export function checkArray<T extends NumberArray>(
   type: ArrayType<T>,
   length?: number,
 ): void {
-  // The tag, unlike `instanceof`, also holds for arrays made in another realm.
-  if (array?.[Symbol.toStringTag] !== type.name) throw new TypeError(`${name} must be a ${type.name}`);
+  // The tag is slower to read, but also holds for arrays made in another realm.
+  if (array?.constructor !== type && array?.[Symbol.toStringTag] !== type.name)
+    throw new TypeError(`${name} must be a ${type.name}`);
   if (length !== undefined && array.length !== length) {
     throw new RangeError(`${name} has ${array.length} entries, but must have ${length}`);
   }

@@ -74,13 +74,13 @@ export function gemm(
   return c;
 }
 
-/** A matrix of which only some cells are known. */
+/** A matrix of which only some entries are known. */
 export interface MaskedMatrix {
   rows: number;
   columns: number;
-  /** [rows][columns]. A cell that is not known may hold anything, NaN included. */
+  /** [rows][columns]. An entry that is not known may hold anything, NaN included. */
   values: Float32Array;
-  /** [rows][columns]: 0 where a cell is not known. */
+  /** [rows][columns]: 0 where an entry is not known. */
   known: Uint8Array;
 }
 
@@ -137,27 +137,25 @@ function factorise(
   const columnFactors = outputArray(out?.columnFactors, Float32Array, columns * rank);
 
   const engine = sharedEngine();
-  try {
-    const address = engine.wasm.maskedFactorisation(
+  return engine.scoped(() => {
+    const handle = engine.wasm.maskedFactorisation(
       rows,
       columns,
       rank,
       engine.upload(values),
       engine.upload(known),
     );
-    if (address === 0) {
-      const i = values.findIndex((value, cell) => known[cell] !== 0 && !Number.isFinite(value));
+    if (handle === 0) {
+      const i = values.findIndex((value, entry) => known[entry] !== 0 && !Number.isFinite(value));
       throw new RangeError(`values[${i}] is ${values[i]}, but must be finite where known`);
     }
-    const factorisation = new Factorisation(engine, address, matrix, rank);
+    const factorisation = new Factorisation(engine, handle, matrix, rank);
     factorisation.randomise(seed);
     fit(factorisation);
-    rowFactors.set(factorisation.read("rows"));
-    columnFactors.set(factorisation.read("columns"));
+    factorisation.read("rows", rowFactors);
+    factorisation.read("columns", columnFactors);
     return { rowFactors, columnFactors };
-  } finally {
-    engine.wasm.rewind(engine.start);
-  }
+  });
 }
 
 export interface AlsOptions extends FactorOptions {
@@ -166,9 +164,9 @@ export interface AlsOptions extends FactorOptions {
 }
 
 /**
- * Minimises Σ (Yᵢⱼ − θᵢ·xⱼ)² + λ(|Θ|² + |X|²), the sum over known cells, by alternating least squares.
+ * Minimises Σ (Yᵢⱼ − θᵢ·xⱼ)² + λ(|Θ|² + |X|²), the sum over known entries, by alternating least squares.
  * A sweep solves exactly for X and then for Θ. A row or column with nothing known gets zeros.
- * The minimum found is local: with a low rank, a small λ and few known cells, it can depend on `seed`.
+ * The minimum found is local: with a low rank, a small λ and few known entries, it can depend on `seed`.
  *
  * The solves are in single precision, with a relative error of about 1e-7 · σ/λ for Y's largest singular value σ.
  * So centre the values first. Where λ is too small to solve at all, it throws a `RangeError`.
@@ -199,7 +197,7 @@ export interface GradientOptions extends FactorOptions {
 
 /**
  * Minimises the objective of `factoriseAls` by gradient descent: Θ += η(RX − λΘ) and X += η(RᵀΘ − λX) together,
- * where R = Y − ΘXᵀ on the known cells. It works in single precision, and throws a `RangeError` if it diverges.
+ * where R = Y − ΘXᵀ on the known entries. It works in single precision, and throws a `RangeError` if it diverges.
  *
  * @example
  * factoriseGradient(matrix, { rank: 1, regularisation: 0.1, step: 0.02 });

@@ -1,5 +1,6 @@
 import { call, indices, output } from "../wasm/call.ts";
 import { Engine } from "../wasm/engine.ts";
+import type { Span } from "../wasm/module.ts";
 import { checkArray, checkFinite, checkWhole, keysCheck, outputArray } from "./arguments.ts";
 
 /** A uniform linear array whose DFT beams are shared out, in runs, among its sectors. */
@@ -15,7 +16,7 @@ export interface SectorArray {
 const checkSectorArray = keysCheck<SectorArray>("array", { antennas: true, sectors: true, spacing: true });
 
 /** The last array's table stays in an instance of its own: copying it in would outlast a small call. */
-let kept: { engine: Engine; antennas: number; sectors: number; table: number } | undefined;
+let kept: { engine: Engine; antennas: number; sectors: number; table: Span<Float32Array> } | undefined;
 
 function tableFor(antennas: number, sectors: number): NonNullable<typeof kept> {
   if (kept?.antennas === antennas && kept.sectors === sectors) return kept;
@@ -46,18 +47,15 @@ export function sectorGains(cosines: Float32Array, array: SectorArray, out?: Flo
 
   const { engine, table } = tableFor(antennas, sectors);
   const { wasm } = engine;
-  const before = wasm.mark();
-  try {
+  return engine.scoped(() => {
     const given = engine.upload(cosines);
     const bad = wasm.firstNonCosine(given, count);
     if (bad >= 0) throw new RangeError(`cosines[${bad}] is ${cosines[bad]}, but must be from -1 to 1`);
-    const address = wasm.reserve(gains.byteLength);
-    wasm.fillSectorGains(address, sectors, given, count, table, antennas, sectors, spacing);
-    engine.download(address, gains);
+    const span = engine.reserve(Float32Array, gains.length);
+    wasm.fillSectorGains(span, sectors, given, count, table, antennas, sectors, spacing);
+    engine.download(span, gains);
     return gains;
-  } finally {
-    wasm.rewind(before);
-  }
+  });
 }
 
 /** Words in a set of slots. Slot t is bit `t % 32` of word `floor(t / 32)`; sets are padded to whole vectors. */

@@ -55,7 +55,6 @@ async function greedyReturn(
   episodes: number,
   pause: Training["pause"],
 ): Promise<number> {
-  const start = engine.wasm.mark();
   const predictor = await openPredictor(engine, network, environment);
   let total = 0;
   try {
@@ -71,7 +70,6 @@ async function greedyReturn(
     }
   } finally {
     predictor.dispose();
-    engine.wasm.rewind(start);
   }
   return total;
 }
@@ -104,7 +102,8 @@ export async function trainDdqn(
         environment: training,
         settings,
         random: createRandom({ seed, stream: "ddqn choices" }),
-        validate: (network) => greedyReturn(engine, network, validation, settings.validation.episodes, pause),
+        validate: (network) =>
+          engine.scoped(() => greedyReturn(engine, network, validation, settings.validation.episodes, pause)),
         pause,
         onEpisode(report) {
           done = report.episode;

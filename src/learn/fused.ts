@@ -1,12 +1,13 @@
 // Plain dense networks in our own module: the same bits on every machine, and no tfjs.
 import type { Engine } from "../wasm/engine.ts";
+import type { Span } from "../wasm/module.ts";
 import { type Learner, type Optimiser, type Predictor, createBatch } from "./learner.ts";
 import type { Network } from "./network.ts";
 
-/** A block of the engine's memory, through a view that is renewed when the memory has grown. */
-function windowOn(engine: Engine, address: number, length: number): () => Float32Array {
-  let view = engine.view(Float32Array, address, length);
-  return () => (view.length > 0 ? view : (view = engine.view(Float32Array, address, length)));
+/** A span of the engine's memory, through a view that is renewed when the memory has grown. */
+function windowOn(engine: Engine, span: Span<Float32Array>, length: number): () => Float32Array {
+  let view = engine.view(Float32Array, span, length);
+  return () => (view.length > 0 ? view : (view = engine.view(Float32Array, span, length)));
 }
 
 function uploadDense(engine: Engine, sizes: number[], weights: Float32Array, rows: number) {
@@ -14,7 +15,7 @@ function uploadDense(engine: Engine, sizes: number[], weights: Float32Array, row
   const dense = wasm.createDense(engine.upload(Int32Array.from(sizes)), sizes.length - 1, rows);
   const packed = engine.upload(weights);
   wasm.loadDense(dense, packed);
-  const state = wasm.allocate(4 * sizes[0]);
+  const state = engine.allocate(Float32Array, sizes[0]);
   const input = windowOn(engine, state, sizes[0]);
   const output = windowOn(engine, wasm.denseValues(dense, state), sizes.at(-1)!);
   const predictor: Predictor = {
@@ -38,33 +39,25 @@ export function fusedLearner(engine: Engine, sizes: number[], start: Network, op
   const { wasm } = engine;
   const { batchSize, learningRate, adam } = optimiser;
   const { dense, packed, predictor } = uploadDense(engine, sizes, start.weights, batchSize);
-  const fused = wasm.createFused(dense, batchSize, learningRate, adam.beta1, adam.beta2, adam.epsilon);
+  const fused = wasm.createFused(dense, batchSize, engine.create("AdamSettings", { ...adam, learningRate }));
   wasm.copyToTarget(fused);
 
-  const room = createBatch(batchSize, sizes[0]);
-  const [states, actions, rewards, nextStates, discounts] = [
-    room.states,
-    room.actions,
-    room.rewards,
-    room.nextStates,
-    room.discounts,
-  ].map((array) => engine.upload(array));
+  const transitions = engine.create("Transitions", createBatch(batchSize, sizes[0]));
+  const room = engine.read("Transitions", transitions);
   return {
     ...predictor,
     update(batch) {
-      const { buffer } = wasm.memory;
-      const floats = new Float32Array(buffer);
-      floats.set(batch.states, states / 4);
-      floats.set(batch.rewards, rewards / 4);
-      floats.set(batch.nextStates, nextStates / 4);
-      floats.set(batch.discounts, discounts / 4);
-      new Int32Array(buffer).set(batch.actions, actions / 4);
-      return wasm.fusedUpdate(fused, states, actions, rewards, nextStates, discounts);
+      engine.overwrite(room.states, batch.states);
+      engine.overwrite(room.actions, batch.actions);
+      engine.overwrite(room.rewards, batch.rewards);
+      engine.overwrite(room.nextStates, batch.nextStates);
+      engine.overwrite(room.discounts, batch.discounts);
+      return wasm.fusedUpdate(fused, transitions);
     },
     copyToTarget: () => wasm.copyToTarget(fused),
     snapshot() {
       wasm.storeDense(dense, packed);
-      return { ...start, weights: engine.view(Float32Array, packed, start.weights.length).slice() };
+      return { ...start, weights: engine.copy(Float32Array, packed, start.weights.length) };
     },
   };
 }

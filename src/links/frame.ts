@@ -17,13 +17,13 @@ export interface Network {
 
 export { slotWords } from "../kernels/pilots.ts";
 
-/** The sector reports of one frame. A cell (sector, slot) that is neither a collision nor a detection is silent. */
+/** The sector reports of one frame. A sector that reports neither a collision nor a detection in a slot was silent. */
 export interface Reports {
   /** Detected devices. They are numbered from 0 in order of their first detection. */
   devices: number;
   /** [sector][slotWords]: the slots in which each sector reported a collision. */
   collisions: Uint32Array;
-  /** One entry a cell that decoded a device, sorted by sector and then slot. */
+  /** One entry for each time that a sector decoded a device, sorted by sector and then slot. */
   detections: { sector: Int32Array; slot: Int32Array; device: Int32Array; gainDb: Float32Array };
 }
 

@@ -43,13 +43,7 @@ type KernelName = { [K in keyof Exports]: Exports[K] extends Kernel ? K : never 
 /** The bytes of a struct that holds no address, kept in JavaScript between calls. */
 export type Stored<Name extends string> = Uint8Array & { readonly bytesOf: Name };
 type Copied<P> =
-  P extends Span<infer T extends NumberArray>
-    ? T
-    : P extends Handle<infer Name>
-      ? Stored<Name>
-      : P extends number
-        ? NumberArray
-        : never;
+  P extends Span<infer T extends NumberArray> ? T : P extends Handle<infer Name> ? Stored<Name> : never;
 type Arguments<P extends unknown[]> = { [I in keyof P]: P[I] | Copied<P[I]> | Marked<Copied<P[I]>> };
 
 let shared: Engine | undefined;

@@ -90,14 +90,14 @@ export class Engine {
     return span;
   }
 
-  overwrite<T extends NumberArray>(span: Span<T>, array: NoInfer<T>): void {
+  overwrite<T extends NumberArray>(span: SpanOf<T>, array: T): void {
     if (array instanceof Float32Array) this.heap().floats.set(array, span >> 2);
     else if (array instanceof Int32Array) this.heap().integers.set(array, span >> 2);
     else this.view(array.constructor as ArrayType<T>, span, array.length).set(array);
   }
 
   /** A window on a span. Any later allocation may detach it, so use it at once. */
-  view<T extends NumberArray>(type: ArrayType<T>, span: SpanOf<T> | number, length: number): T {
+  view<T extends NumberArray>(type: ArrayType<T>, span: SpanOf<T>, length: number): T {
     return new type(this.heap().buffer, span, length);
   }
 
@@ -107,7 +107,7 @@ export class Engine {
   }
 
   /** Fills an array from a span. */
-  download<T extends NumberArray>(span: Span<T> | number, array: NoInfer<T>): void {
+  download<T extends NumberArray>(span: SpanOf<T>, array: T): void {
     const { length } = array;
     if (length > SHORT || !(array instanceof Float32Array))
       return array.set(this.view(array.constructor as ArrayType<T>, span, length));

@@ -5,6 +5,7 @@ import { gapRmse, survey } from "../../bench/surveys.ts";
 import { createRandom } from "../../src/kernels/random.ts";
 import { completeMatrix } from "../../src/completion/index.ts";
 import { assertClose, assertRefused } from "../support/assert.ts";
+import { longTest } from "../support/needs.ts";
 
 async function judge(table) {
   const result = await completeMatrix(table.matrix);
@@ -26,7 +27,7 @@ test("a wide table with 3% of its cells has under 0.6 of the column means' error
   assert.ok(trueDb < 0.6 * rmseDb.columnMean, `${trueDb} against ${rmseDb.columnMean}`);
 });
 
-test("a table too long to search in full is filled no worse than a short one", async () => {
+longTest("a table too long to search in full is filled no worse than a short one", async () => {
   const [short, long] = [await judge(survey(1500, 12, 0.7)), await judge(survey(20_000, 12, 0.7))];
   assert.ok(long.trueDb < short.trueDb, `${long.trueDb} against ${short.trueDb}`);
 });

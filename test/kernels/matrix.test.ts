@@ -4,15 +4,14 @@ import * as assert from "uvu/assert";
 import * as factorTwin from "../../bench/twins/factors.ts";
 import * as twin from "../../bench/twins/matrix.ts";
 import { createRandom, factoriseAls, factoriseGradient, gemm } from "../../src/kernels/index.ts";
-import { Engine } from "../../src/wasm/engine.ts";
 import { assertAllClose, assertClose } from "../support/assert.ts";
 
 const random = createRandom({ seed: 1 });
 const AWKWARD = [0, 1, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33];
 
-/** start + Σ a(k)·b(k), rounded as single precision rounds it. */
-function sumInOrder(depth, a, b, start = 0) {
-  let sum = start;
+/** Σ a(k)·b(k), rounded as single precision rounds it. */
+function sumInOrder(depth, a, b) {
+  let sum = 0;
   for (let k = 0; k < depth; k++) sum = Math.fround(sum + Math.fround(a(k) * b(k)));
   return sum;
 }
@@ -36,50 +35,6 @@ test("gemm gives the bits of a sum in order, across tile and block edges, transp
     assertAllClose(gemm(a, b, shape), expected, 0, JSON.stringify(shape));
     assertAllClose(twin.gemm(a, b, shape), expected, 1e-6 * depth, "twin");
   });
-});
-
-test("the module's gemm takes any strides, starts from a bias or from C, and applies ReLU last", () => {
-  const engine = new Engine();
-  for (const [rows, columns, depth] of [
-    [1, 44, 5],
-    [6, 3, 9],
-    [19, 13, 300],
-    [3, 12, 0],
-  ]) {
-    const stride = 4 * Math.ceil(columns / 4) + 4;
-    const [a, b, c] = [6 * rows * depth, depth * stride, rows * stride].map((count) => random.normals(count));
-    for (const accumulate of [false, true]) {
-      const [to, bias] = [engine.upload(c), engine.upload(c)];
-      const start = accumulate ? [to, stride] : [bias, 0];
-      engine.wasm.gemm(
-        to,
-        stride,
-        engine.upload(a),
-        3 * depth,
-        2,
-        engine.upload(b),
-        stride,
-        rows,
-        columns,
-        depth,
-        start[0],
-        start[1],
-        true,
-      );
-      engine.view(Float32Array, to, c.length).forEach((value, cell) => {
-        const [i, j] = [Math.floor(cell / stride), cell % stride];
-        if (j >= stride - 4) assert.is(value, c[cell]);
-        if (j >= columns) return;
-        const sum = sumInOrder(
-          depth,
-          (k) => a[3 * depth * i + 2 * k],
-          (k) => b[k * stride + j],
-          c[accumulate ? cell : j],
-        );
-        assert.is(value, Math.max(sum, 0));
-      });
-    }
-  }
 });
 
 function masked(rows, columns, share) {
@@ -218,7 +173,7 @@ test("bad arguments and failed arithmetic are RangeErrors that name the argument
   );
   refuses(() => factoriseAls(matrix, { ...options, rank: 0 }), /^rank is 0/);
   refuses(
-    () => factoriseAls(matrix, { ...options, regularisation: 0 }),
+    () => factoriseAls({ ...matrix, values: new Float32Array(81) }, { ...options, regularisation: 0 }),
     /^regularisation is 0, but must be larger/,
   );
   refuses(

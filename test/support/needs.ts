@@ -20,3 +20,6 @@ export function testNeeding(what: string, available: unknown) {
     });
   };
 }
+
+/** `test` for a long run that the checked build may leave out, since shorter ones reach the same code. */
+export const longTest = process.execArgv.includes("--conditions=rachlab-checked") ? () => {} : test;

@@ -1,10 +1,2 @@
-export { findCentroids, centroidDistances } from "./centroid";
-export {
-  openArchive,
-  makeArchiveRoom,
-  restoreArchive,
-  trimArchive,
-  archiveLength,
-  archiveWords,
-} from "./archive";
-export { prepareBelief, createEvidence, classifyByBelief } from "./classifier";
+export { createArchive, extendArchive, forget, restoreArchive } from "./archive";
+export { classifyByBelief, prepareBelief } from "./classifier";

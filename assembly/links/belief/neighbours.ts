@@ -1,11 +1,10 @@
 // The prior from similar devices. Those that share a device's strongest sector are shortlisted by outline,
 // then compared link by link, and the nearest vote on its unknown links.
+import { Span, allocate, reserve } from "../../core";
 import { Lanes } from "../../math/elementary";
-import { at, get, set } from "../../math/lanes";
-import { allocateArray, create } from "../../core/addresses";
-import { Archive, HEADER_WORDS, chanceOf, outlineBit, signatureOf } from "./archive";
-import { Evidence } from "./evidence";
-import { Candidates, addCandidates, createCandidates, shortlist } from "./shortlist";
+import { Archive, HEADER_WORDS, chanceOf, codeOf, endOf, outlineBit, sectorOf, signatureOf } from "./archive";
+import { Frame } from "../frame";
+import { Candidates } from "./shortlist";
 
 /** Candidates compared link by link, for each neighbour wanted. */
 const SHORTLISTED = 2;
@@ -15,161 +14,154 @@ const WIDTH_DB2: f32 = 100;
 const LEAST_SHARE: f32 = 0.02;
 const WORTH_CANDIDATES: f32 = 10;
 
+const CODES = 256;
 
+/** The search for the neighbours of one device at a time. Below, e is its signature at a sector, and E a neighbour's. */
 @unmanaged
 class Search {
-  frame: Evidence;
-  candidates: Candidates;
-  /** The device in hand, as f32[sectors][known, −2e]: 1 unless its link is unknown, and from its signature. */
-  query: usize;
-  /** Its Σ e², and the outlines of its measured and unknown links. */
-  energy: f32;
+  /** [sector][known, −2e]: 1 unless the link is unknown, and 0 unless it is measured. */
+  private query: Span<f32> = allocate<f32>(this.frame.network.sectors, 2);
+  /** Σ e², and the outlines of the measured and of the unknown links. */
+  private energy: f32;
   strong: u64;
   possible: u64;
-  /** f32[code][E, Q] */
-  decoded: usize;
-  /** f32[sectors] */
-  votes: usize;
-  /** u64[neighbours + 1], rising: the bits of a difference, then those of a record's address. */
-  nearest: usize;
-}
+  /** By code of an entry: E, and the chance that the link is strong. */
+  private signatures: Span<f32> = reserve<f32>(CODES);
+  private chances: Span<f32> = reserve<f32>(CODES);
+  /** By sector: the neighbours' weighted chances. */
+  votes: Span<f32> = allocate<f32>(this.frame.network.sectors);
+  /** Rising keys of the nearest: the bits of a difference, above the place of a record. */
+  private nearest: Span<u64> = allocate<u64>(this.wanted + 1);
 
-function createSearch(frame: Evidence, candidates: i32, neighbours: i32): Search {
-  const s = create<Search>();
-  s.frame = frame;
-  s.candidates = createCandidates(candidates);
-  s.nearest = allocateArray<u64>(neighbours + 1);
-  s.votes = allocateArray<f32>(frame.sectors);
-  s.query = allocateArray<f32>(frame.sectors, 2);
-  for (let v = 0; v < frame.sectors; v++) set<f32>(s.query, 2 * v, 1);
-  s.decoded = allocateArray<f32>(256, 2);
-  for (let code = 0; code < 256; code++) {
-    set<f32>(s.decoded, 2 * code, signatureOf(code));
-    set<f32>(s.decoded, 2 * code + 1, chanceOf(code));
+  constructor(
+    private frame: Frame,
+    private wanted: i32,
+  ) {
+    for (let v = 0; v < frame.network.sectors; v++) this.query[2 * v] = 1;
+    for (let code = 0; code < CODES; code++) {
+      this.signatures[code] = signatureOf(code);
+      this.chances[code] = chanceOf(code);
+    }
   }
-  return s;
-}
 
-/** Takes device `j` in hand with `held` 1, and puts it down with 0. */
-function hold(s: Search, j: i32, held: f32): void {
-  const frame = s.frame;
-  s.energy = 0;
-  s.strong = s.possible = 0;
-  for (let k = frame.firstMeasured(j), end = frame.firstMeasured(j + 1); k < end; k++) {
-    const v = get<i32>(frame.measuredSector, k);
-    const e = get<f32>(frame.signature, k);
-    set<f32>(s.query, 2 * v + 1, -2 * e * held);
-    s.energy += e * e;
-    s.strong |= outlineBit(v);
+  /** Takes device `j` in hand with `held` 1, and puts it down with 0. */
+  hold(j: i32, held: f32): void {
+    const frame = this.frame;
+    this.energy = 0;
+    this.strong = this.possible = 0;
+    for (let k = frame.measured.start[j], end = frame.measured.start[j + 1]; k < end; k++) {
+      const v = frame.measured.sector[k];
+      const e = frame.signature(k);
+      this.query[2 * v + 1] = -2 * e * held;
+      this.energy += e * e;
+      this.strong |= outlineBit(v);
+    }
+    for (let k = frame.unknown.start[j], end = frame.unknown.start[j + 1]; k < end; k++) {
+      const v = frame.unknown.sector[k];
+      this.query[2 * v] = 1 - held;
+      this.votes[v] = 0;
+      this.possible |= outlineBit(v);
+    }
   }
-  for (let k = frame.firstUnknown(j), end = frame.firstUnknown(j + 1); k < end; k++) {
-    const v = get<i32>(frame.unknownSector, k);
-    set<f32>(s.query, 2 * v, 1 - held);
-    set<f32>(s.votes, v, 0);
-    s.possible |= outlineBit(v);
+
+  /** Σ (e − E)² over the sectors known for the device in hand. */
+  @inline private difference(record: Span<i32>): f32 {
+    const query = this.query;
+    const signatures = this.signatures;
+    let sum = this.energy;
+    for (let next = record.from(HEADER_WORDS), end = endOf(record); next < end; next = next.from(1)) {
+      const entry = next[0];
+      const theirs = signatures[codeOf(entry)];
+      const own = query.from(2 * sectorOf(entry));
+      sum += theirs * (theirs * own[0] + own[1]);
+    }
+    return sum > 0 ? sum : 0;
+  }
+
+  /** Fills `nearest`, and returns how many it holds. Ties go by place, so the order of candidates is of no account. */
+  findNearest(candidates: Candidates, ownRecord: Span<i32>): i32 {
+    const nearest = this.nearest;
+    let found = 0;
+    for (let c = 0; c < candidates.count; c++) {
+      const record = candidates.record[c];
+      if (record == ownRecord) continue;
+      const key = ((<u64>reinterpret<u32>(this.difference(record))) << 32) | record.place();
+      let rank = found;
+      for (; rank > 0 && nearest[rank - 1] > key; rank--) nearest[rank] = nearest[rank - 1];
+      if (rank > 0 && nearest[rank - 1] == key) {
+        // Two sectors listed the same device.
+        for (; rank < found; rank++) nearest[rank] = nearest[rank + 1];
+      } else {
+        nearest[rank] = key;
+        found = min(found + 1, this.wanted);
+      }
+    }
+    return found;
+  }
+
+  /** Adds the weighted chances of the nearest to `votes`, and returns the sum of their weights. */
+  vote(found: i32): f32 {
+    const votes = this.votes;
+    const chances = this.chances;
+    // The two halves of the keys, at every other index.
+    const records = this.nearest.as<Span<i32>>();
+    const differences = this.nearest.as<f32>().from(1);
+    const least = differences[0];
+    const scale = <f32>-Math.LOG2E / (least / 2 + WIDTH_DB2);
+    let total: f32 = 0;
+    for (let m = 0; m < found; m++) {
+      const weight = f32x4.extract_lane(Lanes.exp2(f32x4.splat((differences[2 * m] - least) * scale)), 0);
+      const record = records[2 * m];
+      for (let next = record.from(HEADER_WORDS), end = endOf(record); next < end; next = next.from(1)) {
+        const entry = next[0];
+        votes[sectorOf(entry)] += weight * chances[codeOf(entry)];
+      }
+      total += weight;
+    }
+    return total;
   }
 }
 
 /** The sector that heard device `j` best, leaving out the site whose sectors start at `skipped`; −1 if there is none. */
-function strongestSector(frame: Evidence, j: i32, skipped: i32): i32 {
+function strongestSector(frame: Frame, j: i32, skipped: i32): i32 {
   let sector = -1;
   let best: f32 = 0;
-  for (let k = frame.firstMeasured(j), end = frame.firstMeasured(j + 1); k < end; k++) {
-    const v = get<i32>(frame.measuredSector, k);
-    if (get<f32>(frame.signature, k) <= best || <u32>(v - skipped) < <u32>frame.sectorsPerSite) continue;
-    best = get<f32>(frame.signature, k);
+  for (let k = frame.measured.start[j], end = frame.measured.start[j + 1]; k < end; k++) {
+    const v = frame.measured.sector[k];
+    if (frame.signature(k) <= best || <u32>(v - skipped) < <u32>frame.network.sectorsPerSite) continue;
+    best = frame.signature(k);
     sector = v;
   }
   return sector;
 }
 
-/** Σ (e − E)² over the sectors known for the device in hand. */
-function difference(s: Search, record: usize): f32 {
-  const query = s.query;
-  const decoded = s.decoded;
-  let sum = s.energy;
-  for (let n = at<i32>(record, HEADER_WORDS), end = at<i32>(n, get<i32>(record, 0)); n < end; n += 4) {
-    const entry = load<i32>(n);
-    const theirs = get<f32>(decoded, 2 * (entry & 255));
-    const own = at<f64>(query, entry >>> 8);
-    sum += theirs * (theirs * get<f32>(own, 0) + get<f32>(own, 1));
-  }
-  return sum > 0 ? sum : 0;
-}
-
-/** Fills `s.nearest`, and returns how many it holds. Ties go by address, so the order of candidates is of no account. */
-function findNearest(s: Search, self: usize, wanted: i32): i32 {
-  const nearest = s.nearest;
-  let found = 0;
-  for (let c = 0; c < s.candidates.count; c++) {
-    const record = get<usize>(s.candidates.record, c);
-    if (record == self) continue;
-    const key = ((<u64>reinterpret<u32>(inline.always(difference(s, record)))) << 32) | (<u64>record);
-    let place = found;
-    for (; place > 0 && get<u64>(nearest, place - 1) > key; place--)
-      set<u64>(nearest, place, get<u64>(nearest, place - 1));
-    if (place > 0 && get<u64>(nearest, place - 1) == key) {
-      // Two sectors listed the same device.
-      for (; place < found; place++) set<u64>(nearest, place, get<u64>(nearest, place + 1));
-    } else {
-      set<u64>(nearest, place, key);
-      found = min(found + 1, wanted);
-    }
-  }
-  return found;
-}
-
-/** Adds the weighted chances of the nearest to `s.votes`, and returns the sum of their weights. */
-function vote(s: Search, found: i32): f32 {
-  const votes = s.votes;
-  const chances = at<f32>(s.decoded, 1);
-  const least = get<f32>(s.nearest, 1);
-  const scale = <f32>-Math.LOG2E / (least / 2 + WIDTH_DB2);
-  let total: f32 = 0;
-  for (let m = 0; m < found; m++) {
-    const weight = f32x4.extract_lane(
-      Lanes.exp2(f32x4.splat((get<f32>(s.nearest, 2 * m + 1) - least) * scale)),
-      0,
-    );
-    const record = get<usize>(s.nearest, 2 * m);
-    for (let n = at<i32>(record, HEADER_WORDS), end = at<i32>(n, get<i32>(record, 0)); n < end; n += 4) {
-      const entry = load<i32>(n);
-      const v = entry >>> 8;
-      set<f32>(votes, v, get<f32>(votes, v) + weight * get<f32>(chances, 2 * (entry & 255)));
-    }
-    total += weight;
-  }
-  return total;
-}
-
-/** Mixes the neighbours' vote into `prior`, f32[unknown links]. `present` holds this frame's devices, in order. */
+/** Mixes the neighbours' vote into the prior of each unknown link. `present` holds this frame's devices, in order. */
 export function addNeighbourPrior(
-  prior: usize,
-  frame: Evidence,
+  prior: Span<f32>,
+  frame: Frame,
   past: Archive,
   present: Archive,
   neighbours: i32,
 ): void {
-  const s = createSearch(frame, past.depth + 2 * present.depth, neighbours);
-  const candidates = s.candidates;
-  let self = present.words;
-  for (let j = 0; j < frame.devices; j++, self = at<i32>(self, HEADER_WORDS + get<i32>(self, 0))) {
-    if (frame.firstUnknown(j) == frame.firstUnknown(j + 1)) continue;
-    hold(s, j, 1);
-    const first = strongestSector(frame, j, frame.sectors);
-    const second = strongestSector(frame, j, first - (first % frame.sectorsPerSite));
+  const search = new Search(frame, neighbours);
+  const candidates = new Candidates(past.depth + 2 * present.depth);
+  for (let j = 0, ownRecord = present.words; j < frame.devices; j++, ownRecord = endOf(ownRecord)) {
+    if (frame.unknown.start[j] == frame.unknown.start[j + 1]) continue;
+    search.hold(j, 1);
+    const first = strongestSector(frame, j, frame.network.sectors);
+    const second = strongestSector(frame, j, first - (first % frame.network.sectorsPerSite));
     candidates.count = 0;
-    addCandidates(candidates, past, first, s.strong, s.possible);
-    addCandidates(candidates, present, first, s.strong, s.possible);
-    if (second >= 0) addCandidates(candidates, present, second, s.strong, s.possible);
+    candidates.add(past, first, search.strong, search.possible);
+    candidates.add(present, first, search.strong, search.possible);
+    if (second >= 0) candidates.add(present, second, search.strong, search.possible);
     const share = LEAST_SHARE + WORTH_CANDIDATES / (<f32>candidates.count + WORTH_CANDIDATES);
-    shortlist(candidates, SHORTLISTED * neighbours + 2);
+    candidates.shortlist(SHORTLISTED * neighbours + 2);
 
-    const total = vote(s, findNearest(s, self, neighbours));
-    for (let k = frame.firstUnknown(j), end = frame.firstUnknown(j + 1); k < end && total > 0; k++) {
-      const voted = get<f32>(s.votes, get<i32>(frame.unknownSector, k)) / total;
-      set<f32>(prior, k, voted + share * (get<f32>(prior, k) - voted));
+    const total = search.vote(search.findNearest(candidates, ownRecord));
+    for (let k = frame.unknown.start[j], end = frame.unknown.start[j + 1]; k < end && total > 0; k++) {
+      const voted = search.votes[frame.unknown.sector[k]] / total;
+      prior[k] = voted + share * (prior[k] - voted);
     }
-    hold(s, j, 0);
+    search.hold(j, 0);
   }
 }

@@ -1,9 +1,9 @@
 export { solveFactors } from "./als";
 export {
   maskedFactorisation,
-  predictCells,
+  predictEntries,
   readFactors,
   sparseFactorisation,
   writeFactors,
 } from "./factorisation";
-export { findDescent, knownEnergy, takeDescent } from "./gradient";
+export { createDescent, findDescent, takeDescent } from "./gradient";

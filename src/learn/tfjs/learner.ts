@@ -25,9 +25,9 @@ export async function tfjsLearner(
   const regularised = onWasm(() => online.calculateLosses().length) > 0;
 
   const { wasm } = engine;
-  const optimiser = wasm.createAdam(count, learningRate, adam.beta1, adam.beta2, adam.epsilon);
-  const weights = wasm.allocate(4 * count);
-  const gradient = wasm.allocate(4 * count);
+  const optimiser = wasm.createAdam(engine.create("AdamSettings", { ...adam, learningRate }), count);
+  const weights = engine.allocate(Float32Array, count);
+  const gradient = engine.allocate(Float32Array, count);
 
   /** For each row, 1 at the action taken; and there, r + γ · Q(s′, argmax Q(s′, ·; θ); θ⁻). */
   function goalsOf({ actions, rewards, nextStates, discounts }: Batch) {

@@ -3,7 +3,8 @@ import { InputError } from "../../base/errors.ts";
 import { auto, key, whole } from "../../model/keys.ts";
 import type { Engine } from "../../wasm/engine.ts";
 import { accessProbability, countAccess } from "../access.ts";
-import { type Classifier, type Frame, type Network, slotWords } from "../frame.ts";
+import type { Classifier, Frame, Network } from "../frame.ts";
+import { uploadFrame } from "../upload.ts";
 import type { Method } from "./method.ts";
 
 /** The most sectors times `memory`: 100,000 sectors at the default. */
@@ -43,23 +44,12 @@ function tooCrowded(how: string): InputError {
   );
 }
 
-function uploadFrame(engine: Engine, { network, reports, sent, measured, unknown }: Frame): number {
-  const { siteX, siteY, sectorsPerSite, slots, thresholdDb } = network;
-  // prettier-ignore
-  return engine.wasm.createEvidence(
-    engine.upload(siteX), engine.upload(siteY), siteX.length, sectorsPerSite, slots, slotWords(slots), thresholdDb,
-    reports.devices, engine.upload(reports.collisions), engine.upload(sent),
-    engine.upload(measured.start), engine.upload(measured.sector), engine.upload(measured.gainDb),
-    engine.upload(unknown.start), engine.upload(unknown.sector),
-  );
-}
-
 function createBelief(settings: Options, network: Network, engine: Engine): Classifier {
-  const { memory, neighbours, iterations, strayRate } = settings;
+  const { memory, strayRate } = settings;
   const { wasm } = engine;
   const sectors = network.siteX.length * network.sectorsPerSite;
   checkSize(settings, sectors);
-  const archive = wasm.openArchive(sectors, memory);
+  const archive = wasm.createArchive(sectors, memory);
   let usedRate = 0;
 
   async function classify(frame: Frame): Promise<Float32Array> {
@@ -71,14 +61,18 @@ function createBelief(settings: Options, network: Network, engine: Engine): Clas
       );
     const p = frame.network.accessProbability ?? accessProbability(countAccess(frame));
     wasm.prepareBelief(archive, frame.reports.devices, allLinks);
-    const scores = wasm.allocate(4 * links);
-    // prettier-ignore
-    usedRate = wasm.classifyByBelief(
-      scores, archive, uploadFrame(engine, frame),
-      p, strayRate === "auto" ? -1 : strayRate, iterations, neighbours, EDGE_LIMIT,
-    );
-    if (usedRate >= 0) return engine.view(Float32Array, scores, links).slice();
-    throw tooCrowded(`its cells have more than the ${EDGE_LIMIT} possible senders allowed in all`);
+    const given = engine.create("BeliefSettings", {
+      ...settings,
+      accessProbability: p,
+      estimatesStrays: strayRate === "auto",
+      strayRate: strayRate === "auto" ? 0 : strayRate,
+      edgeLimit: EDGE_LIMIT,
+    });
+    const beliefs = wasm.classifyByBelief(uploadFrame(engine, frame), archive, given);
+    if (!beliefs)
+      throw tooCrowded(`its reports have more than the ${EDGE_LIMIT} possible senders allowed in all`);
+    usedRate = engine.get("Beliefs", beliefs, "strayRate");
+    return engine.copy(Float32Array, engine.get("Beliefs", beliefs, "logOdds"), links);
   }
 
   return {
@@ -86,14 +80,13 @@ function createBelief(settings: Options, network: Network, engine: Engine): Clas
     observe: classify,
     estimates: () => ({ strayRate: usedRate }),
     save() {
-      wasm.trimArchive(archive);
-      return {
-        devices: engine.view(Int32Array, wasm.archiveWords(archive), wasm.archiveLength(archive)).slice(),
-      };
+      wasm.forget(archive);
+      const { words, length } = engine.read("Archive", archive);
+      return { devices: engine.copy(Int32Array, words, length) };
     },
     restore({ devices }) {
       if (!(devices instanceof Int32Array)) throw new InputError("It holds no remembered devices.");
-      engine.view(Int32Array, wasm.makeArchiveRoom(archive, devices.length), devices.length).set(devices);
+      engine.overwrite(wasm.extendArchive(archive, devices.length), devices);
       if (!wasm.restoreArchive(archive, devices.length))
         throw new InputError("Its remembered devices are damaged.");
     },

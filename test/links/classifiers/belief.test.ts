@@ -5,6 +5,7 @@ import { accessProbability, countAccess } from "../../../src/links/access.ts";
 import { labelLinks } from "../../../src/links/truth.ts";
 import { Engine } from "../../../src/wasm/engine.ts";
 import { assertClose, assertProportion, assertRefused } from "../../support/assert.ts";
+import { longTest } from "../../support/needs.ts";
 import { ROW, SMALL, classifyAll, createClassifier, rocOf, rowOptions, simulate } from "../support.ts";
 
 const PAPER = { network: { farM: 170 }, access: { activeDevices: 506 } };
@@ -26,13 +27,16 @@ test("a collision that known senders explain is no evidence", async () => {
   assert.is(await scoreWith(explained, 1e-4), await scoreWith(explained, 0.5));
 });
 
-test("it misses under a seventh of what gradient does on a first frame, and a fortieth with memory", async () => {
-  const run = simulate({ ...PAPER, warmupFrames: 16, frames: 2 });
-  const paper = (await rocOf({ type: "gradient" }, run)).missRate(0.001);
-  const first = (await rocOf({ type: "belief" }, run, { fresh: true })).missRate(0.001);
-  const later = (await rocOf({ type: "belief" }, run)).missRate(0.001);
-  assert.ok(first <= paper / 7 && later <= paper / 40, `${paper}, ${first}, ${later}`);
-});
+longTest(
+  "it misses under a seventh of what gradient does on a first frame, and a fortieth with memory",
+  async () => {
+    const run = simulate({ ...PAPER, warmupFrames: 16, frames: 2 });
+    const paper = (await rocOf({ type: "gradient" }, run)).missRate(0.001);
+    const first = (await rocOf({ type: "belief" }, run, { fresh: true })).missRate(0.001);
+    const later = (await rocOf({ type: "belief" }, run)).missRate(0.001);
+    assert.ok(first <= paper / 7 && later <= paper / 40, `${paper}, ${first}, ${later}`);
+  },
+);
 
 for (const [name, change] of Object.entries({
   "gain noise": { receiver: { gainNoiseDb: 2 } },
@@ -41,7 +45,7 @@ for (const [name, change] of Object.entries({
   capture: { receiver: { captureDb: 10 } },
   "summed weak links": { receiver: { sumWeakLinks: true } },
 })) {
-  test(`with ${name} it is no worse than als, even on a first frame`, async () => {
+  longTest(`with ${name} it is no worse than als, even on a first frame`, async () => {
     const run = simulate({ ...PAPER, ...change, frames: 1 });
     const ours = (await rocOf({ type: "belief" }, run, { fresh: true })).missRate(0.001);
     const theirs = (await rocOf({ type: "als" }, run)).missRate(0.001);

@@ -30,17 +30,24 @@ test("the scores are the public kernels' completion of G − Γ⁻", async () =>
   eachLink(measured, (cell, k) => (matrix.values[cell] = measured.gainDb[k] + 24));
   eachLink(unknown, (cell) => (matrix.known[cell] = 0));
   const seed = createRandom({ seed: 1 }).integer(2 ** 31 - 1);
-  for (const { kernel, ...scheme } of [
+  for (const { kernel, type, ...own } of [
     { kernel: factoriseAls, type: "als", sweeps: 5 },
     { kernel: factoriseGradient, type: "gradient", step: 5e-4, iterations: 100 },
   ]) {
-    const options = { ...scheme, rank: 30, regularisation: 20, weakMarginDb: 6 };
+    const options = { ...own, rank: 30, regularisation: 20 };
     const { rowFactors, columnFactors } = kernel(matrix, { ...options, seed });
-    const product = gemm(rowFactors, columnFactors, { ...matrix, depth: 30, transposeB: true });
+    const product = gemm(rowFactors, columnFactors, {
+      rows: matrix.rows,
+      columns: 100,
+      depth: 30,
+      transposeB: true,
+    });
     const expected = [];
     eachLink(unknown, (cell) => expected.push(product[cell] - 24));
     assertAllClose(
-      await (await createClassifier(options, small.network)).classify(frames[0]),
+      await (
+        await createClassifier({ ...options, type, weakMarginDb: 6 }, small.network)
+      ).classify(frames[0]),
       expected,
       1e-4,
     );

@@ -116,8 +116,6 @@ export function createFactorClassifier(
       return factorisation.predict(gaps);
     } catch (error) {
       throw error instanceof FitError ? new InputError(error.message) : error;
-    } finally {
-      engine.wasm.rewind(engine.start);
     }
   }
 
@@ -129,7 +127,7 @@ export function createFactorClassifier(
       const scores = new Float32Array(frame.unknown.sector.length).fill(weakDb);
       const first = matrix.gaps.column.length - scores.length;
       for (const tile of cutTiles(matrix, tiles, network.sectorsPerSite)) {
-        const estimates = await estimateGaps(tile);
+        const estimates = await engine.scoped(() => estimateGaps(tile));
         tile.places.forEach((place, k) => {
           if (place >= first) scores[place - first] = weakDb + estimates[k];
         });

@@ -63,7 +63,7 @@ export const subspace: Method<typeof options> = {
         factorisation.sweep(regularisation);
         yield done / sweeps;
       }
-      learned.set(index, { sectors, factors: factorisation.read("columns").slice() });
+      learned.set(index, { sectors, factors: factorisation.read("columns") });
     };
     const classifier = createFactorClassifier(settings, network, workshop, fit);
 

@@ -1,6 +1,6 @@
 // The rank that a network needs grows with its area, and the work with the square of the rank.
 // So a large network is cut into tiles of neighbouring sites, and each tile is factorised on its own.
-import type { Cells, SparseMatrix } from "../../../kernels/factorisation.ts";
+import type { Positions, SparseMatrix } from "../../../kernels/factorisation.ts";
 import type { Network } from "../../frame.ts";
 
 /** The sites of each tile. The longer side of the map is cut until no tile has more than `mostSectors`, or one site. */
@@ -31,8 +31,12 @@ export interface Tile {
 }
 
 /** The cells of some rows that lie in chosen columns, with their places in `cells`. `columnOf` is -1 for the others. */
-function select(cells: Cells, rows: number[], columnOf: Int32Array): Cells & { places: Int32Array } {
-  const most = rows.reduce((sum, row) => sum + cells.start[row + 1] - cells.start[row], 0);
+function select(
+  positions: Positions,
+  rows: number[],
+  columnOf: Int32Array,
+): Positions & { places: Int32Array } {
+  const most = rows.reduce((sum, row) => sum + positions.start[row + 1] - positions.start[row], 0);
   const [start, column, places] = [
     new Int32Array(rows.length + 1),
     new Int32Array(most),
@@ -40,9 +44,9 @@ function select(cells: Cells, rows: number[], columnOf: Int32Array): Cells & { p
   ];
   let count = 0;
   rows.forEach((row, i) => {
-    for (let k = cells.start[row]; k < cells.start[row + 1]; k++) {
-      if (columnOf[cells.column[k]] < 0) continue;
-      column[count] = columnOf[cells.column[k]];
+    for (let k = positions.start[row]; k < positions.start[row + 1]; k++) {
+      if (columnOf[positions.column[k]] < 0) continue;
+      column[count] = columnOf[positions.column[k]];
       places[count++] = k;
     }
     start[i + 1] = count;

@@ -1,6 +1,6 @@
 // The latest frames of a network as one matrix: a row for each device, oldest first, and a column for each sector.
 import { InputError } from "../../../base/errors.ts";
-import type { Cells, SparseMatrix } from "../../../kernels/factorisation.ts";
+import type { Positions, SparseMatrix } from "../../../kernels/factorisation.ts";
 import type { Frame, Links } from "../../frame.ts";
 
 export type Memory = Record<string, Float32Array | Int32Array>;
@@ -19,7 +19,7 @@ function join<T extends Int32Array | Float32Array>(type: new (length: number) =>
   return whole;
 }
 
-function stack(lists: Links[]): Cells {
+function stack(lists: Links[]): Positions {
   let offset = 0;
   const ends = lists.map(({ start, sector }) => {
     const shifted = start.subarray(1).map((end) => end + offset);

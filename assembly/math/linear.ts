@@ -1,2 +1,0 @@
-export { matrixProduct } from "./product";
-export { gemm } from "./gemm";

@@ -1,0 +1,24 @@
+// A frame in the module's memory.
+import type { Engine } from "../wasm/engine.ts";
+import type { Handle } from "../wasm/module.ts";
+import { type Frame, type Links, type Network, slotWords } from "./frame.ts";
+
+export function uploadNetwork(engine: Engine, network: Network): Handle<"Network"> {
+  const sites = network.siteX.length;
+  return engine.create("Network", {
+    ...network,
+    sites,
+    sectors: sites * network.sectorsPerSite,
+    slotWords: slotWords(network.slots),
+  });
+}
+
+export function uploadFrame(engine: Engine, frame: Frame): Handle<"Frame"> {
+  const network = uploadNetwork(engine, frame.network);
+  return engine.create("Frame", { ...frame, ...frame.reports, network, gainDb: frame.measured.gainDb });
+}
+
+export function downloadLinks(engine: Engine, links: Handle<"Links">, devices: number): Links {
+  const start = engine.copy(Int32Array, engine.get("Links", links, "start"), devices + 1);
+  return { start, sector: engine.copy(Int32Array, engine.get("Links", links, "sector"), start[devices]) };
+}
