@@ -38,11 +38,12 @@ export class Episode {
   truncated = false;
   /** Too few of its last `jam.attempts` attempts succeeded. */
   jammed = false;
+  /** The hot sector in the first slot. */
+  hotspot = 0;
 
   private readonly rates: number[];
   private readonly steerables = new Map<number, Layout>();
   private backlogView: Int32Array = new Int32Array(0);
-  private hotspot = 0;
   private failures = 0;
   /** Since the last test for a jam. */
   private attempts = 0;

@@ -1,5 +1,6 @@
 // A model's schema as a plain tree, for everything that must look at keys rather than check values.
 import type * as z from "zod";
+import { InputError } from "../base/errors.ts";
 import type { KeyInfo } from "./keys.ts";
 
 /** One of the forms that a key's value may take. */
@@ -21,6 +22,13 @@ export type Tree = Record<string, unknown>;
 
 export function isTree(value: unknown): value is Tree {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
+}
+
+/** Refuses a value that is too deep to walk, or that contains itself. */
+export function checkDepth(value: unknown, name: string, depth = 0): void {
+  if (depth > 32) throw new InputError(`${name}: is nested more than 32 deep, or contains itself`);
+  if (typeof value === "object" && value)
+    for (const child of Object.values(value)) checkDepth(child, name, depth + 1);
 }
 
 function structureOf(type: z.core.$ZodType): Key {

@@ -49,7 +49,8 @@ function networkFacts(
   name: string,
   level?: string,
 ): KeyFacts | undefined {
-  if (!network || name === "sib") return undefined;
+  if (name === "sib") return undefined;
+  if (!network) return { unused: name !== "standard" };
   if (name === "standard") return { value: standard };
   if (!namesIn(standard).includes(name)) return { unused: true };
   const all = { msg3Tones: carrier?.msg3Tones, ...(network.settings as Tree) }[

@@ -77,4 +77,12 @@ test("a saved result opens however long its rows are, and wherever its pieces ar
   }
 });
 
+test("text that is not YAML is refused in plain words", async () => {
+  await refused("%5", /: cannot be read; check its brackets/);
+  await refused("seed: [1, 2", /a list that opens with \[ must end with a \]$/);
+  await refused("model: 'beam", /a quotation mark is not closed$/);
+  await refused("model: beam seed: 2", /each key needs its own line/);
+  await refused("cell:\n\tbeams: 2\n", /line 2: a line is indented with a tab/);
+});
+
 test.run();

@@ -2,7 +2,7 @@
 import { YAMLError, YAMLParseError, parseAllDocuments } from "yaml";
 import { InputError, quote } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { type Key, type Tree, isTree } from "../../model/tree.ts";
+import { type Key, type Tree, checkDepth, isTree } from "../../model/tree.ts";
 import { joinText } from "../../tables/decode.ts";
 import { withChange } from "./edit.ts";
 import { asScenario, placeOf } from "./files.ts";
@@ -13,11 +13,29 @@ import { checkNodes } from "./yaml-nodes.ts";
 const RESULT_START = /^\{\s+"format":/;
 const ROWS_START = /,\r?\n {2}"rows": \[/;
 
-/** Refuses a value that is too deep to walk, or that contains itself. */
-function checkDepth(value: unknown, name: string, depth = 0): void {
-  if (depth > 32) throw new InputError(`${name}: is nested more than 32 deep, or contains itself`);
-  if (typeof value === "object" && value)
-    for (const child of Object.values(value)) checkDepth(child, name, depth + 1);
+/** The YAML library's faults, by how they begin, in words for someone who has not read its specification. */
+const PLAIN_FAULTS: [RegExp, string][] = [
+  [/^Flow sequence.* end with a \]/, "a list that opens with [ must end with a ]"],
+  [/^Flow map.* end with a \}/, "a group that opens with { must end with a }"],
+  [/^Missing closing/, "a quotation mark is not closed"],
+  [/^Missing , /, "a comma is missing between two entries"],
+  [/^Unexpected , /, "there is a comma with no entry before it"],
+  [/^Tabs/, "a line is indented with a tab; use spaces"],
+  [
+    /^Nested mappings|^Implicit|^All \w+ items/,
+    "each key needs its own line, in line with its neighbours, and a colon and a space after it",
+  ],
+];
+
+function plainFault(error: Error): string {
+  // Our own checks have these codes.
+  if (!(error instanceof YAMLError) || error.code === "IMPOSSIBLE" || error.code === "MULTIPLE_DOCS")
+    return error.message;
+  const known = PLAIN_FAULTS.find(([start]) => start.test(error.message));
+  return (
+    known?.[1] ??
+    "cannot be read; check its brackets and commas, and put quotation marks round text with signs in it"
+  );
 }
 
 /** The line at `offset`, for a message. Characters that look like a space or like nothing are spelt out. */
@@ -65,7 +83,8 @@ function parseYaml(given: string, name: string, target?: Target): unknown {
       prettyErrors: false,
       logLevel: "error",
     });
-    const [fault] = documents.flatMap(({ errors }) => errors);
+    // Text that begins with % holds no document, and only draws a warning.
+    const [fault] = "empty" in documents ? documents.warnings : documents.flatMap(({ errors }) => errors);
     if (fault) throw fault;
     // A "---" with nothing after it begins an empty document.
     const [document, second] = documents.filter(({ contents }) => contents!.range[1] > contents!.range[0]);
@@ -80,7 +99,7 @@ function parseYaml(given: string, name: string, target?: Target): unknown {
     checkThousands(document, text, (names) => keyWithin(value, target, names));
     return value;
   } catch (error) {
-    const { message } = error as Error;
+    const message = plainFault(error as Error);
     if (!(error instanceof YAMLError && text.includes("\n"))) throw new InputError(`${name}: ${message}`);
     const [number, line] = describeLine(text, error.pos[0]);
     throw new InputError(`${name}, line ${number}: ${message}. The line is ${line}`);

@@ -1,11 +1,12 @@
 // One key as a labelled control, with a place for its fault.
+import { titleOf } from "../../model/titles.ts";
 import { allowedBy, wordsOf } from "../../model/tree.ts";
 import { parseValue } from "../../study/scenario/text.ts";
 import { button, fill, html, set, uniqueId } from "../dom.ts";
 import { filePicker } from "../files.ts";
 import { Lane } from "../lane.ts";
 import type { Session } from "../session.ts";
-import { type Entry, titleOf } from "./outline.ts";
+import type { Entry } from "./outline.ts";
 
 export interface Field {
   path: string;
@@ -110,7 +111,7 @@ export function createField(session: Session, entry: Entry): Field {
   const element = html(
     "div",
     { class: wide ? "field wide" : "field" },
-    fill(label, titleOf(entry), key.unit && html("span", { class: "unit" }, ` ${key.unit}`)),
+    fill(label, titleOf(entry.name, key), key.unit && html("span", { class: "unit" }, ` ${key.unit}`)),
     set(control, { id, name: path, "aria-describedby": `${helpId} ${faultId}` }),
     html("p", { class: "help", id: helpId }, key.description),
     key.read &&

@@ -1,9 +1,10 @@
 // Every key of a scenario, as a form.
+import { titleOf } from "../../model/titles.ts";
 import { isTree, rootKey } from "../../model/tree.ts";
 import { type Child, fill, html, set } from "../dom.ts";
 import type { Session } from "../session.ts";
 import { type Field, changeFromText, createField } from "./field.ts";
-import { type Entry, entriesOf, titleOf } from "./outline.ts";
+import { type Entry, entriesOf } from "./outline.ts";
 import { schemeList, schemeActions, schemeEntries } from "./schemes.ts";
 
 function sweepField(session: Session): Field {
@@ -60,7 +61,7 @@ export function createForm(session: Session): HTMLElement {
   function build(entry: Entry): HTMLElement {
     const { path, entries } = entry;
     return entries
-      ? section(path, [titleOf(entry)], () => entries.map(build))
+      ? section(path, [titleOf(entry.name, entry.key)], () => entries.map(build))
       : add(createField(session, entry));
   }
 

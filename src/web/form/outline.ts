@@ -38,17 +38,3 @@ export function entriesOf(key: Key, given: unknown, prefix: string): Entry[] {
     };
   });
 }
-
-/** A key's name in words, without the unit that ends it: "radiusKm" gives "Radius". */
-export function titleOf({ name, key }: Entry): string {
-  const words = name
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .toLowerCase()
-    .split(" ");
-  const unit = key.unit?.toLowerCase().replace(/^(degrees|°)$/, "deg");
-  if (words.length > 1 && words.at(-1) === unit) words.pop();
-  return words
-    .join(" ")
-    .replace(/^./, (first) => first.toUpperCase())
-    .replace(/\b(sinr|harq|rach)\b/i, (word) => word.toUpperCase());
-}
