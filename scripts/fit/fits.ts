@@ -160,6 +160,8 @@ export const FITS: Record<string, Fit> = {
       WIDTH_DB2: [25, 100, 400],
       LEAST_SHARE: [0.005, 0.02, 0.08],
       WORTH_CANDIDATES: [3, 10, 30],
+      LEAST_STRAY_RATE: [0.0005, 0.002, 0.008],
+      STRAY_SQUARE_WEIGHT: [0, 12, 36],
     },
     judge: (rows) => ({
       ...judgeClassifier(rows),

@@ -14,6 +14,9 @@ const PASSES = 3;
 /** Devices of the frame in hand that each sector lists. */
 const PRESENT_DEPTH = 64;
 
+const LEAST_STRAY_RATE = 0.002;
+const STRAY_SQUARE_WEIGHT: f64 = 12;
+
 /**
  * The stray rate to work with, given the expected number of stray collisions. Frequent strays are mostly caused by
  * nearby weak senders, so they fall in those senders' own slots and pass for genuine: the share that can be seen
@@ -21,7 +24,7 @@ const PRESENT_DEPTH = 64;
  */
 function strayRateFor(strays: f64, graph: Graph): f32 {
   const seen = strays / (strays + graph.quietReports + 1);
-  return <f32>min(0.002 + seen + 12 * seen * seen, 0.7);
+  return <f32>min(LEAST_STRAY_RATE + seen + STRAY_SQUARE_WEIGHT * seen * seen, 0.7);
 }
 
 /** The most words that the devices of a frame take in an archive. */
