@@ -217,6 +217,13 @@ export function waitedMs(clock: Clock): f64 {
   return clock.waitedMs();
 }
 
+/** Passes on a custom rule's answer to the occasion at which the clock has stopped. */
+export function setGate(clock: Clock, pass: f64, atRest: bool): void {
+  const gate = clock.openPool!.gate!;
+  gate.pass = pass;
+  gate.ruleAtRest = atRest;
+}
+
 export function setBackoff(clock: Clock, level: i32, backoffMs: i32): void {
   clock.access.pools[level].backoffMs = backoffMs;
 }

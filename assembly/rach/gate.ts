@@ -19,6 +19,8 @@ export class Gate {
   heldCount: i32;
   /** Ideal: how many of the ready devices are in coverage. */
   readyInCoverage: i32;
+  /** Custom: the rule would answer more silence as it has just done. */
+  ruleAtRest: bool;
   private skips: Span<i32> = reserve<i32>(BATCH);
   /** Estimated: the occasions in a row that have had no idle preamble. */
   private fullRun: i32;
@@ -31,12 +33,14 @@ export class Gate {
   restart(): void {
     this.heldCount = this.readyInCoverage = this.fullRun = 0;
     this.pass = 1;
+    this.ruleAtRest = false;
   }
 
   /** Whether an occasion at which no device becomes ready would change nothing. */
   isAtRest(): bool {
     const kind = this.settings.kind;
-    return this.heldCount == 0 && (kind == GateKind.ideal || (kind == GateKind.estimated && this.pass == 1));
+    if (this.heldCount > 0) return false;
+    return kind == GateKind.custom ? this.ruleAtRest : kind == GateKind.ideal || this.pass == 1;
   }
 
   /** Takes the `count` tickets that have become ready, and leaves those that pass in their place. Returns their number. */

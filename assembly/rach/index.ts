@@ -9,6 +9,7 @@ export {
   openMs,
   restartClock,
   setBackoff,
+  setGate,
   waitedMs,
   wantBarring,
 } from "./clock";

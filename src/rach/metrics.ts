@@ -32,14 +32,14 @@ export const metrics: Record<string, Metric> = {
   successProbability: headline(share("Success", "The share of all devices that connect in the end")),
   connectedByShare: headline(
     share(
-      "Connected by connectedByS",
+      "Connected by the set time",
       "The share of all devices that have connected connectedByS after the event, which is time 0",
       "inEvent",
     ),
   ),
   timeToConnectS: headline(
     ofAll(
-      "Time to connectedShare",
+      "Time to connect",
       "s",
       "From the event until connectedShare (by default 99%) of all devices have connected",
     ),

@@ -130,6 +130,17 @@ test("a rule that bars nobody gives the plain row, and sees every occasion with 
   assert.equal([...new Set(times)], [5]);
 });
 
+test("a rule that would only repeat itself is spared the silence, which changes no result", async () => {
+  const day = { replications: 1, traffic: { file: [...Array(300).fill(0), 40, 40, 90] } };
+  const calls = [0, 0];
+  const [plain, timed] = [0, 1].map((i) => (seen) => {
+    calls[i] += i ? Math.sign(seen.timeMs) : 1;
+    return Math.min(1, seen.passProbability * (seen.idle > 30 ? 1.01 : 0.5));
+  });
+  assert.equal(await rowOf(custom(plain), day), await rowOf(custom(timed), day));
+  assert.ok(calls[1] > 18_000 && calls[0] < calls[1] / 10, String(calls));
+});
+
 test("a rule's own random numbers repeat with the seed", async () => {
   const rule = ({ random }) => random.uniform();
   assert.equal(await rowOf(custom(rule), small), await rowOf(custom(rule), small));

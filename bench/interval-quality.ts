@@ -1,0 +1,50 @@
+// Whether intervals and capacities claim no more than is true. It takes some minutes: `npx tsx bench/interval-quality.ts`.
+import { type Estimate, capacity, run } from "../src/index.ts";
+
+const SEEDS = 200;
+const LEAST_COVERAGE = 0.92;
+const SEARCHES = 10;
+const LEAST_HOLDING = 9;
+const CHECKING_RATIO = 50;
+
+const seeds = (count: number): number[] => Array.from({ length: count }, (_, i) => i + 1);
+const timed = (devices: number, scheme = {}): object => ({
+  model: "rach",
+  traffic: { devices },
+  schemes: { scheme },
+});
+
+const SHARES: [metric: string, what: string, scenario: object][] = [
+  ["successProbability", "10,000 timed devices", timed(10_000)],
+  ["errorLossShare", "14,000 timed devices", timed(14_000)],
+  ["outageShare", "the default C-RAN", { model: "cran", schemes: { baseline: { type: "baseline" } } }],
+];
+
+// The mean over all seeds stands for the truth.
+for (const [metric, what, scenario] of SHARES) {
+  const { rows } = await run({ ...scenario, sweep: { seed: seeds(SEEDS) } });
+  const estimates = rows.map((row) => row.metrics[metric] as Record<keyof Estimate, number>);
+  const truth = estimates.reduce((sum, { mean }) => sum + mean, 0) / SEEDS;
+  const coverage = estimates.filter(({ low, high }) => low <= truth && truth <= high).length / SEEDS;
+  console.log(`${metric}, ${what}: covered ${100 * coverage}% of the time (target ${100 * LEAST_COVERAGE}%)`);
+}
+
+for (const bound of [0.99, 0.9999]) {
+  const answers: number[] = [];
+  let holding = 0;
+  for (const seed of seeds(SEARCHES)) {
+    const question = { vary: "traffic.devices", require: `successProbability>=${bound}` };
+    const [{ capacity: devices, replications }] = (await capacity({ ...timed(30_000), seed }, question)).rows;
+    const again = await run({
+      ...timed(devices!),
+      seed: 1000 + seed,
+      replications: CHECKING_RATIO * replications,
+    });
+    answers.push(devices!);
+    holding += Number(again.rows[0].metrics.successProbability.mean! >= bound);
+  }
+  const range = `${Math.min(...answers)} to ${Math.max(...answers)} devices`;
+  console.log(
+    `capacity at ${bound}: ${range}, which hold in ${holding} of ${SEARCHES} (target ${LEAST_HOLDING})`,
+  );
+}
