@@ -1,5 +1,5 @@
 // Whether intervals and capacities claim no more than is true. It takes some minutes: `npx tsx bench/interval-quality.ts`.
-import { type Estimate, capacity, run } from "../src/index.ts";
+import { capacity, run } from "../src/index.ts";
 
 const SEEDS = 200;
 const LEAST_COVERAGE = 0.92;
@@ -23,7 +23,7 @@ const SHARES: [metric: string, what: string, scenario: object][] = [
 // The mean over all seeds stands for the truth.
 for (const [metric, what, scenario] of SHARES) {
   const { rows } = await run({ ...scenario, sweep: { seed: seeds(SEEDS) } });
-  const estimates = rows.map((row) => row.metrics[metric] as Record<keyof Estimate, number>);
+  const estimates = rows.map((row) => row.metrics[metric] as Record<"mean" | "low" | "high", number>);
   const truth = estimates.reduce((sum, { mean }) => sum + mean, 0) / SEEDS;
   const coverage = estimates.filter(({ low, high }) => low <= truth && truth <= high).length / SEEDS;
   console.log(`${metric}, ${what}: covered ${100 * coverage}% of the time (target ${100 * LEAST_COVERAGE}%)`);
