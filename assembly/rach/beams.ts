@@ -4,6 +4,7 @@ import { Senders } from "../radio/contention";
 import { Layout } from "../radio/layout";
 import { Planner } from "../radio/planner";
 import { Receiver } from "../radio/receiver";
+import { RecentLayouts } from "../radio/recent-layouts";
 import { Devices, deviceOf } from "./devices";
 
 /** The planner takes whole numbers, so it is given the senders of this many occasions. */
@@ -16,6 +17,7 @@ export class BeamSettings {
   /** With a planner, this serves until its first plan. */
   layout: Layout;
   planner: Planner | null;
+  plannedLayouts: RecentLayouts | null;
   replanTransmissions: i32;
 }
 
@@ -23,6 +25,9 @@ export class BeamSettings {
 @unmanaged
 export class Beams {
   private layout: Layout = this.settings.layout;
+  /** The last plan, if there has been one. Cells share their layouts, so it is looked up at each occasion. */
+  private plannedDeg: Span<f64> = reserve<f64>(this.settings.layout.beams);
+  private isPlanned: bool;
   /** By sender of this occasion: its power, with the shadowing of this attempt, and its direction. */
   power: Span<f32> = allocate<f32>(this.devices.room);
   direction: Span<i32> = reserve<i32>(this.devices.room);
@@ -42,10 +47,14 @@ export class Beams {
     public settings: BeamSettings,
     public cell: Cell,
     private devices: Devices,
-  ) {}
+  ) {
+    // `covers` may ask about any direction.
+    settings.layout.tabulate();
+  }
 
   restart(): void {
     this.layout = this.settings.layout;
+    this.isPlanned = false;
     this.forgetHeard();
   }
 
@@ -67,6 +76,8 @@ export class Beams {
       this.power[i] = devices.power[device];
       this.direction[i] = devices.direction[device];
     }
+    if (this.isPlanned)
+      this.layout = this.settings.plannedLayouts!.find(this.plannedDeg, this.settings.layout.beams);
     this.layout.cover(this.direction, count);
   }
 
@@ -99,8 +110,10 @@ export class Beams {
     if (this.heard < this.settings.replanTransmissions) return;
     const bySector = this.heardBySector;
     for (let j = 0; j < this.cell.sectors; j++)
-      bySector[j] = <i32>ceil((<f64>bySector[j] * PLANNED_OCCASIONS) / this.occasions);
-    this.layout = planner.plan(bySector);
+      planner.backlog[j] = <f32>ceil((<f64>bySector[j] * PLANNED_OCCASIONS) / this.occasions);
+    planner.plan();
+    this.plannedDeg.copy(planner.edgesDeg, planner.beams);
+    this.isPlanned = true;
     this.forgetHeard();
   }
 

@@ -5,23 +5,28 @@ import { Antenna } from "./antenna";
 import { LinearArray, elementsForWidth } from "./array-factor";
 import { Cell } from "./cell";
 
+/** Working out every direction costs about as much as searching for new ones among this many senders for each. */
+const SEARCHES_PER_DIRECTION = 16;
+
 /**
  * Beams that tile the circle (eq. 1), with their gains towards each of an antenna's directions.
  * Gains are worked out when first needed, so steering costs in proportion to the devices that then send.
  */
 @unmanaged
 export class Layout {
+  /** 0 until it is steered. */
+  beams: i32;
   /** Equal beams that face apart have one pattern. So where the second half repeats the first, this is half of `beams`. */
   private patterns: i32;
-  /** Rising. Beam i covers the arc from edge i to the next. Write them, then call `steer`. At first they equal no others. */
-  edgesDeg: Span<f64> = reserve<f64>(this.beams).fill(NaN, this.beams);
+  /** Rising. Beam i covers the arc from edge i to the next. */
+  private edgesDeg: Span<f64> = reserve<f64>(this.maxBeams);
   private firstEdgeTurns: f32;
   /** By beam: where it starts, in turns past the first edge; its centre; its element count. */
-  private starts: Span<f32> = reserve<f32>(this.beams);
-  private centreTurns: Span<f32> = reserve<f32>(this.beams);
-  private centreSines: Span<f32> = reserve<f32>(this.beams);
-  private centreCosines: Span<f32> = reserve<f32>(this.beams);
-  private elements: Span<f32> = reserve<f32>(this.beams);
+  private starts: Span<f32> = reserve<f32>(this.maxBeams);
+  private centreTurns: Span<f32> = reserve<f32>(this.maxBeams);
+  private centreSines: Span<f32> = reserve<f32>(this.maxBeams);
+  private centreCosines: Span<f32> = reserve<f32>(this.maxBeams);
+  private elements: Span<f32> = reserve<f32>(this.maxBeams);
   /** [direction][rowLength]: the gain of each pattern, padded with zeros to whole vectors. */
   gains: Span<f32>;
   rowLength: i32;
@@ -30,17 +35,28 @@ export class Layout {
   /** By direction: whether its entries in `gains` and `ownBeam` have been worked out. */
   private known: Span<bool> = reserve<bool>(this.antenna.directions);
   private unknownCount: i32;
+  /** How many more senders to search for new directions, before all are worked out. */
+  private searchesLeft: i32;
 
   constructor(
     private antenna: Antenna,
-    public beams: i32,
+    private maxBeams: i32,
   ) {
     // So that no row of two vectors straddles cache lines.
     alignNext(32);
-    this.gains = reserve<f32>(antenna.directions, padded(beams));
+    this.gains = reserve<f32>(antenna.directions, padded(maxBeams));
   }
 
-  steer(): void {
+  hasEdges(edgesDeg: Span<f64>, beams: i32): bool {
+    if (beams != this.beams) return false;
+    const own = this.edgesDeg;
+    for (let b = 0; b < beams; b++) if (own[b] != edgesDeg[b]) return false;
+    return true;
+  }
+
+  steer(edgesDeg: Span<f64>, beams: i32): void {
+    this.beams = beams;
+    this.edgesDeg.copy(edgesDeg, beams);
     const antenna = this.antenna;
     const first = this.edgesDeg[0];
     for (let b = 0; b < this.beams; b++) {
@@ -61,15 +77,17 @@ export class Layout {
     this.firstEdgeTurns = <f32>first / 360;
     this.known.clear(antenna.directions);
     this.unknownCount = antenna.directions;
+    this.searchesLeft = <i32>min(<i64>SEARCHES_PER_DIRECTION * antenna.directions, i32.MAX_VALUE);
   }
 
   /** Works out every direction, which spares each later slot the search for new ones. */
   tabulate(): void {
+    if (this.unknownCount == 0) return;
     const count = this.antenna.directions;
     const scratch = mark();
     const all = reserve<i32>(count);
     for (let d = 0; d < count; d++) all[d] = d;
-    this.cover(all, count);
+    this.addDirections(all, count);
     rewind(scratch);
   }
 
@@ -86,6 +104,12 @@ export class Layout {
   /** Makes `gains` and `ownBeam` valid for these directions. */
   cover(directions: Span<i32>, count: i32): void {
     if (this.unknownCount == 0) return;
+    this.searchesLeft -= count;
+    if (this.searchesLeft < 0) this.tabulate();
+    else this.addDirections(directions, count);
+  }
+
+  private addDirections(directions: Span<i32>, count: i32): void {
     const known = this.known;
     const scratch = mark();
     const fresh = reserve<i32>(count);
@@ -155,15 +179,8 @@ export class Layout {
   }
 }
 
-/** A layout yet to be steered. */
-export function createLayout(cell: Cell, beams: i32): Layout {
-  return new Layout(cell.antenna, beams);
-}
-
-export function steerLayout(layout: Layout): void {
-  layout.steer();
-}
-
-export function tabulateLayout(layout: Layout): void {
-  layout.tabulate();
+export function createLayout(cell: Cell, edgesDeg: Span<f64>, beams: i32): Layout {
+  const layout = new Layout(cell.antenna, beams);
+  layout.steer(edgesDeg, beams);
+  return layout;
 }

@@ -4,11 +4,8 @@
 import { Span, allocate, reserve } from "../core";
 import { LANES, padded, within4 } from "../math/lanes";
 import { Cell } from "./cell";
-import { Layout } from "./layout";
 import { HEARD, PAIR_ITEMS, WHOLE, arcAt, arcCount, firstEqualArc, tabulateArcs, tileItems } from "./arcs";
 
-/** Beams in all the layouts that a planner keeps. */
-const KEPT_BEAMS = 512;
 const IMPOSSIBLE: f32 = -1e30;
 
 function dotAdd(pair: v128, shares: v128, sum: v128): v128 {
@@ -31,16 +28,15 @@ export class Planner {
   /** [arcs][stride]: the best total of that many arcs, by the point at which they end. */
   private stride: i32 = padded(this.points + LANES);
   private best: Span<f32> = reserve<f32>(this.beams, this.stride).fill(IMPOSSIBLE, this.beams * this.stride);
-  /** The plan in hand. */
-  private edgesDeg: Span<f64> = allocate<f64>(this.beams);
-  /** By a hash of their edges. Plans recur, and a layout keeps the gains that it has worked out. */
-  private kept: i32 = KEPT_BEAMS / max(this.beams, 8);
-  private layouts: Span<Layout> = reserve<Layout>(this.kept);
+  /** By sector: the devices to plan for. Write them, then call `plan`. */
+  backlog: Span<f32> = allocate<f32>(this.cell.sectors);
+  /** The last plan. */
+  edgesDeg: Span<f64> = allocate<f64>(this.beams);
 
   /** `minGain` is the share by which a plan must outscore equal beams with beam 0 centred on 0°. */
   constructor(
-    cell: Cell,
-    private beams: i32,
+    private cell: Cell,
+    public beams: i32,
     private points: i32,
     private slack: f32,
     private minGain: f32,
@@ -50,29 +46,27 @@ export class Planner {
     this.tiles = tabulateArcs(cell, beams, points);
     this.shares = allocate<i16>(cell.sectors);
     this.best[0] = 0;
-    for (let i = 0; i < this.kept; i++) this.layouts[i] = new Layout(cell.antenna, beams);
   }
 
-  /** The layout for a backlog by sector, good until the next plan. */
-  plan(backlog: Span<i32>): Layout {
+  plan(): void {
+    const backlog = this.backlog;
     const sectors = this.sectors;
     let busiest = 0;
     for (let j = 1; j < sectors; j++) if (backlog[j] > backlog[busiest]) busiest = j;
-    this.scoreArcs(backlog, busiest, 0, firstEqualArc(this.points));
+    this.scoreArcs(busiest, 0, firstEqualArc(this.points));
     this.addUpArcs();
     const centreDeg = (360.0 * busiest) / sectors;
     const planned = this.traceEdges(centreDeg);
     // The grid cannot centre a beam on the busiest sector, and the score is too rough to trust for a small gain.
-    const centred = this.scoreEqualBeams(backlog, busiest);
-    if (max(planned, centred) <= (1 + this.minGain) * this.scoreEqualBeams(backlog, 0)) this.equalEdges(0);
+    const centred = this.scoreEqualBeams(busiest);
+    if (max(planned, centred) <= (1 + this.minGain) * this.scoreEqualBeams(0)) this.equalEdges(0);
     else if (centred > planned) this.equalEdges(centreDeg);
-    return this.layoutOfPlan();
   }
 
   /** The score of equal beams with beam 0 centred on `sector`. */
-  private scoreEqualBeams(backlog: Span<i32>, sector: i32): f32 {
+  private scoreEqualBeams(sector: i32): f32 {
     const first = firstEqualArc(this.points);
-    this.scoreArcs(backlog, sector, first, arcCount(this.points, this.beams));
+    this.scoreArcs(sector, first, arcCount(this.points, this.beams));
     let score: f32 = 0;
     for (let b = 0; b < this.beams; b++) score += this.scores[first + b];
     return score;
@@ -83,14 +77,15 @@ export class Planner {
   }
 
   /** Scores arcs `first` to before `end`, with sectors counted from `origin`. */
-  private scoreArcs(backlog: Span<i32>, origin: i32, first: i32, end: i32): void {
+  private scoreArcs(origin: i32, first: i32, end: i32): void {
     const sectors = this.sectors;
     const shares = this.shares;
-    let devices = 0;
+    const backlog = this.backlog;
+    let devices: f32 = 0;
     for (let j = 0; j < sectors; j++) devices += backlog[j];
-    const scale = WHOLE / <f32>max(devices, 1);
+    const scale = WHOLE / max(devices, 1);
     for (let j = 0, k = origin; j < sectors; j++, k = k + 1 < sectors ? k + 1 : 0) {
-      shares[j] = <i16>(scale * <f32>backlog[k]);
+      shares[j] = <i16>(scale * backlog[k]);
     }
 
     const scores = this.scores;
@@ -169,25 +164,12 @@ export class Planner {
     }
     return score;
   }
-
-  private layoutOfPlan(): Layout {
-    let hash: u32 = 0;
-    for (let b = 0; b < this.beams; b++) hash = (hash + <i32>this.edgesDeg[b]) * 0x9e3779b1;
-    const layout = this.layouts[<i32>((<u64>hash * this.kept) >> 32)];
-    let same = true;
-    for (let b = 0; b < this.beams; b++) {
-      same = same && layout.edgesDeg[b] == this.edgesDeg[b];
-      layout.edgesDeg[b] = this.edgesDeg[b];
-    }
-    if (!same) layout.steer();
-    return layout;
-  }
 }
 
 export function createPlanner(cell: Cell, beams: i32, points: i32, slack: f32, minGain: f32): Planner {
   return new Planner(cell, beams, points, slack, minGain);
 }
 
-export function planLayout(planner: Planner, backlog: Span<i32>): Layout {
-  return planner.plan(backlog);
+export function planEdges(planner: Planner): void {
+  planner.plan();
 }

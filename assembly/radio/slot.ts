@@ -40,8 +40,7 @@ export function decodeDevices(
     direction.store4(i, counting4(i));
   }
   const layout = new Layout(new Antenna(anglesDeg, count, spacing, maxElements), beams);
-  layout.edgesDeg.copy(edgesDeg, beams);
-  layout.steer();
+  layout.steer(edgesDeg, beams);
   const receiver = new Receiver({ preambles, noise: 1, sinrDb, anyBeam, cancellation });
   const decoded = reserve<i32>(count);
   const found = receiver.decode(layout, { power, direction, preamble, count }, decoded);

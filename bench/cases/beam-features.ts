@@ -1,3 +1,6 @@
+import { openBeamCells } from "../../src/beam/environment.ts";
+import { PAPER_LAYOUTS_DEG } from "../../src/beam/scheme.ts";
+import type { BeamController } from "../../src/beam/schemes/custom.ts";
 import { arrayFactor, createRandom } from "../../src/kernels/index.ts";
 import { equalEdges } from "../../src/radio/layout.ts";
 import { run } from "../../src/study/run.ts";
@@ -15,10 +18,13 @@ interface Cell {
 
 const PAPER: Cell = { devices: 300, beams: 6, sectors: 6, episodes: 10_000 };
 
-function episodesOf({ devices, beams, sectors, episodes }: Cell, type = "static"): () => Promise<number> {
+function episodesOf(
+  { devices, beams, sectors, episodes }: Cell,
+  only: object = { type: "static" },
+): () => Promise<number> {
   const traffic = { arrivalRate: devices, sectors };
   const scenario = { model: "beam", replications: episodes, traffic, cell: { beams }, stopBacklog: 10 };
-  return () => run({ ...scenario, schemes: { only: { type } } }).then(() => episodes);
+  return () => run({ ...scenario, schemes: { only } }).then(() => episodes);
 }
 
 function plainCpp({ devices, beams, sectors, episodes }: Cell, target?: number): Rival {
@@ -37,12 +43,12 @@ function plainCpp({ devices, beams, sectors, episodes }: Cell, target?: number):
 
 const batchedNumpy: Rival = {
   name: "batched NumPy",
-  target: 14,
+  target: 15,
   seconds: () => beamNumpy(2000).seconds / 2000,
 };
 
-/** It marks the limit of native code, so has no target. */
-const tunedCpp: Rival = { name: "tuned C++", seconds: () => beamTuned().secondsPerEpisode };
+/** It marks the limit of native code with vectors twice as wide as ours. */
+const tunedCpp: Rival = { name: "tuned C++", target: 0.9, seconds: () => beamTuned().secondsPerEpisode };
 
 const staticEpisodes: Rival = {
   name: "static beams",
@@ -53,6 +59,25 @@ const staticEpisodes: Rival = {
     return (performance.now() - start) / 1000 / episodes;
   },
 };
+
+const oneOfThree: BeamController = (_, { slot }) => PAPER_LAYOUTS_DEG[slot % 3];
+
+/** Steps many cells together with static beams, and starts each again when it ends. Returns how many did. */
+function manyCells(count: number): () => number {
+  const { cells } = openBeamCells({ stopBacklog: 10, layoutsDeg: [equalEdges(6)] }, count);
+  const actions = new Int32Array(count);
+  let replication = 0;
+  return () => {
+    const before = replication;
+    for (let slot = 0; slot < 100; slot++) {
+      for (let cell = 0; cell < count; cell++) {
+        if (cells.terminated[cell]) cells.reset(cell, { seed: 1, replication: replication++ });
+      }
+      cells.step(actions);
+    }
+    return replication - before;
+  };
+}
 
 const otherSizes: [string, Partial<Cell>][] = [
   ["3 beams", { beams: 3 }],
@@ -76,8 +101,20 @@ export const features: FeatureCase[] = [
   {
     name: "beam episodes, adaptive",
     unit: "episode",
-    setUp: async () => episodesOf(PAPER, "adaptive"),
+    setUp: async () => episodesOf(PAPER, { type: "adaptive" }),
     rivals: [staticEpisodes],
+  },
+  {
+    name: "beam episodes, a user's controller",
+    unit: "episode",
+    setUp: async () => episodesOf(PAPER, { type: "custom", module: oneOfThree }),
+    rivals: [{ ...staticEpisodes, target: 1 / 1.5 }],
+  },
+  {
+    name: "beam episodes, 1,024 cells together",
+    unit: "episode",
+    setUp: async () => manyCells(1024),
+    rivals: [{ ...batchedNumpy, target: 10 }],
   },
   ...otherSizes.map(([name, changes]) => ({
     name: `beam episodes, ${name}`,

@@ -3,11 +3,13 @@ import { InputError, quote } from "../base/errors.ts";
 import { checkWhole } from "../kernels/arguments.ts";
 import { edgesFault } from "../kernels/edges.ts";
 import { parseKeys } from "../model/parse.ts";
-import type { Layout } from "../radio/radio.ts";
+import { Radio } from "../radio/radio.ts";
 import { Engine } from "../wasm/engine.ts";
-import { Episode, type Devices } from "./episode.ts";
+import { BeamCells, STEERED } from "./cells.ts";
+import type { Devices, Episode } from "./episode.ts";
 import { layoutsKey } from "./scheme.ts";
-import { checkSetting, settingSchema } from "./setting.ts";
+import { checkSetting, radioSettings, settingSchema } from "./setting.ts";
+import { listOf } from "./station.ts";
 
 const optionsSchema = settingSchema.extend({ layoutsDeg: layoutsKey });
 
@@ -46,6 +48,18 @@ export interface BeamSnapshot {
   devices: Devices;
 }
 
+/** Checks a user's options, and builds that many cells in an engine of their own. */
+export function openBeamCells(
+  given: BeamEnvironmentOptions,
+  count: number,
+): { options: z.output<typeof optionsSchema>; cells: BeamCells } {
+  const options = parseKeys(optionsSchema, given);
+  checkSetting(options);
+  const radio = new Radio(new Engine(), radioSettings(options));
+  const { layoutsDeg } = options;
+  return { options, cells: new BeamCells(radio, options, { cells: count, sees: "backlog", layoutsDeg }) };
+}
+
 /**
  * The cell as an environment in Gymnasium's manner. Episode n of a seed has the devices of replication n in `run()`.
  *
@@ -63,17 +77,15 @@ export class BeamEnvironment {
   readonly actions: number;
   /** The length of an observation. */
   readonly sectors: number;
+  private readonly cells: BeamCells;
   private readonly episode: Episode;
-  private readonly layouts: Layout[];
+  private readonly action = new Int32Array(1);
   private started = false;
-  private lastLayout: Layout | undefined;
 
   constructor(options: BeamEnvironmentOptions = {}) {
-    this.options = parseKeys(optionsSchema, options);
-    checkSetting(this.options);
-    this.episode = new Episode(new Engine(), this.options);
-    this.layouts = this.options.layoutsDeg.map((edgesDeg) => this.episode.radio.layout(edgesDeg));
-    this.actions = this.layouts.length;
+    ({ options: this.options, cells: this.cells } = openBeamCells(options, 1));
+    this.episode = this.cells.episodes[0];
+    this.actions = this.options.layoutsDeg.length;
     this.sectors = this.episode.sectors;
   }
 
@@ -84,31 +96,31 @@ export class BeamEnvironment {
     seed ??= this.started ? episode.seed : this.options.seed;
     checkWhole("seed", seed, 0, Number.MAX_SAFE_INTEGER);
     checkWhole("replication", replication, 0, 2 ** 32 - 1);
-    episode.reset(replication, undefined, seed);
+    this.cells.reset(0, { seed, replication });
     this.started = true;
-    this.lastLayout = undefined;
     return this.observe();
   }
 
   step(action: BeamAction): BeamStep {
     const { episode } = this;
     if (!this.started || episode.done) throw new InputError("no episode is under way; call reset() first");
-    this.lastLayout = this.layoutOf(action);
-    const reward = 0 - episode.step(this.lastLayout);
+    this.action[0] = this.actionOf(action);
+    this.cells.step(this.action);
+    const reward = this.cells.rewards[0];
     const { observation, info } = this.observe();
     return { observation, reward, terminated: episode.terminated, truncated: episode.truncated, info };
   }
 
   /** A copy of every device and of the layout, for drawing. */
   snapshot(): BeamSnapshot {
-    const { episode, lastLayout } = this;
-    const edgesDeg = lastLayout === undefined ? null : [...episode.radio.edges(lastLayout)];
+    const { episode } = this;
+    const edgesDeg = episode.slot === 0 ? null : this.cells.edgesOf(0);
     return { slot: episode.slot, edgesDeg, devices: episode.devices() };
   }
 
-  private layoutOf(action: BeamAction): Layout {
+  private actionOf(action: BeamAction): number {
     if (typeof action === "number") {
-      if (action in this.layouts) return this.layouts[action];
+      if (Number.isInteger(action) && action >= 0 && action < this.actions) return action;
       throw new InputError(
         `is ${action}, but must be an index from 0 to ${this.actions - 1}, or a list of edges`,
         "action",
@@ -116,13 +128,14 @@ export class BeamEnvironment {
     }
     const fault = edgesFault(action);
     if (fault) throw new InputError(`is ${quote(action)}: ${fault}`, "action");
-    return this.episode.steered(action);
+    this.cells.steer(0, action);
+    return STEERED;
   }
 
   private observe(): BeamObservation {
     const { slot, arrived, waiting, meanDelaySlots } = this.episode;
     return {
-      observation: this.episode.backlogList(),
+      observation: listOf(this.cells.observations),
       info: { slot, arrived, served: arrived - waiting, meanDelaySlots },
     };
   }

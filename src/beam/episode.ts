@@ -1,12 +1,8 @@
-import { purposeOf } from "../kernels/random.ts";
-import { type Layout, Radio } from "../radio/radio.ts";
+import type { Layout, Radio } from "../radio/radio.ts";
 import type { Engine } from "../wasm/engine.ts";
 import { pow } from "../wasm/math.ts";
-import type { Handle, Span } from "../wasm/module.ts";
-import { meanDevices, radioSettings, sectorRates, type Setting } from "./setting.ts";
-
-/** The stream of a run's replications. Training and validation name their own. */
-const EVALUATION = purposeOf("beam");
+import type { Handle } from "../wasm/module.ts";
+import { meanDevices, sectorRates, type Setting } from "./setting.ts";
 
 /** Every device that has arrived, in order of arrival. */
 export interface Devices {
@@ -23,7 +19,8 @@ export interface Devices {
 export class Episode {
   readonly sectors: number;
   readonly handle: Handle<"Episode">;
-  private readonly backlogSpan: Span<Int32Array>;
+  private readonly engine: Engine;
+  private readonly backlogWindow: () => Int32Array;
 
   seed = 0;
   replication = 0;
@@ -42,18 +39,16 @@ export class Episode {
   hotspot = 0;
 
   private readonly rates: number[];
-  private readonly steerables = new Map<number, Layout>();
-  private backlogView: Int32Array = new Int32Array(0);
   private failures = 0;
   /** Since the last test for a jam. */
   private attempts = 0;
   private successes = 0;
 
   constructor(
-    readonly engine: Engine,
-    readonly setting: Setting,
-    readonly radio = new Radio(engine, radioSettings(setting)),
+    private readonly radio: Radio,
+    private readonly setting: Setting,
   ) {
+    const engine = (this.engine = radio.engine);
     const { traffic } = setting;
     this.rates = sectorRates(traffic);
     this.sectors = this.rates.length;
@@ -61,11 +56,15 @@ export class Episode {
     const mean = meanDevices(traffic);
     const capacity = Math.ceil(mean + 12 * Math.sqrt(mean) + 64);
     this.handle = engine.wasm.createEpisode(radio.cell, radio.receiver, capacity, setting.maxSlots);
-    this.backlogSpan = engine.get("Episode", this.handle, "backlog");
+    this.backlogWindow = engine.window(
+      Int32Array,
+      engine.get("Episode", this.handle, "backlog"),
+      this.sectors,
+    );
   }
 
   /** Starts the episode at this address of the random streams; `purpose` comes from `purposeOf`. */
-  reset(replication: number, purpose = EVALUATION, seed = this.setting.seed): void {
+  reset(seed: number, replication: number, purpose: number): void {
     const drawn = this.engine.wasm.beginEpisode(this.handle, seed, replication, purpose);
     const { hotspot, sectorRates } = this.setting.traffic;
     this.hotspot = sectorRates ? 0 : hotspot === "random" ? drawn : hotspot;
@@ -114,38 +113,12 @@ export class Episode {
   /** Waiting devices by sector. A window on the module's memory, good until the next slot. */
   get backlog(): Int32Array {
     this.engine.wasm.updateBacklog(this.handle);
-    if (this.backlogView.length === 0) {
-      this.backlogView = this.engine.view(Int32Array, this.backlogSpan, this.sectors);
-    }
-    return this.backlogView;
-  }
-
-  /** A copy of `backlog`. Spreading a typed array would take longer than a slot. */
-  backlogList(): number[] {
-    const { backlog } = this;
-    const list = [];
-    for (let j = 0; j < backlog.length; j++) list.push(backlog[j]);
-    return list;
-  }
-
-  /** The layout that a planner of `radio` gives for the backlog, good until its next plan. */
-  plan(planner: Handle<"Planner">): Layout {
-    this.engine.wasm.updateBacklog(this.handle);
-    return this.engine.wasm.planLayout(planner, this.backlogSpan);
+    return this.backlogWindow();
   }
 
   /** A whole number below `bound`, from a stream that is the scheme's alone. */
   choose(bound: number): number {
     return this.engine.wasm.drawChoice(this.handle, bound);
-  }
-
-  /** A layout with these valid edges, good until the next call. */
-  steered(edgesDeg: ArrayLike<number>): Layout {
-    const beams = edgesDeg.length;
-    if (!this.steerables.has(beams)) this.steerables.set(beams, this.radio.steerable(beams));
-    const layout = this.steerables.get(beams)!;
-    this.radio.steer(layout, edgesDeg);
-    return layout;
   }
 
   /** All the devices, or an even sample of at most `most`. */

@@ -1,10 +1,12 @@
 import type { Figure } from "../model/figure.ts";
 import type { Row } from "../model/model.ts";
-import { withEngine } from "../wasm/engine.ts";
-import { Episode } from "./episode.ts";
+import { withRadio } from "../radio/kept.ts";
 import { patternFigure } from "./patterns.ts";
 import { useOf, usesOf, type BeamScenario } from "./scenario.ts";
 import { schemeTypes } from "./schemes/index.ts";
+import { radioSettings } from "./setting.ts";
+import { cellOf } from "./simulate.ts";
+import { Station } from "./station.ts";
 
 const DRAWN_DEVICES = 1000;
 const DRAWN_LAYOUTS = 12;
@@ -31,27 +33,26 @@ function delayFigures(rows: Row[]): Figure[] {
 }
 
 /** Each different layout that the schemes start with, over the first arrivals of the first episode. */
-function patternFigures(scenario: BeamScenario): Promise<Figure[]> {
-  return withEngine((engine) => {
-    const drawn = new Map<string, Figure>();
-    for (const use of usesOf(scenario)) {
-      if (!use.type.firstLayouts || drawn.size === DRAWN_LAYOUTS) continue;
-      engine.scoped(() => {
-        const episode = new Episode(engine, use.setting);
-        episode.reset(0);
-        const layouts = use.type.firstLayouts!(episode, use);
-        for (const [i, edgesDeg] of layouts.entries()) {
-          if (drawn.has(String(edgesDeg)) || drawn.size === DRAWN_LAYOUTS) continue;
-          drawn.set(String(edgesDeg), {
-            ...patternFigure(edgesDeg, scenario.cell, episode.devices(DRAWN_DEVICES)),
-            id: `beam-patterns-${drawn.size + 1}`,
-            title: `Beam patterns: ${use.label}${layouts.length > 1 ? `, layout ${i + 1}` : ""}`,
-          });
-        }
-      });
-    }
-    return [...drawn.values()];
-  });
+async function patternFigures(scenario: BeamScenario): Promise<Figure[]> {
+  const drawn = new Map<string, Figure>();
+  for (const use of usesOf(scenario)) {
+    const { type, label, scheme, setting } = use;
+    if (!(type.layoutsDeg || type.firstEdges) || drawn.size === DRAWN_LAYOUTS) continue;
+    await withRadio(radioSettings(setting), async (radio) => {
+      const cell = cellOf(radio, use);
+      cell.reset(0, { seed: setting.seed, replication: 0 });
+      const layouts = type.layoutsDeg?.(use) ?? [type.firstEdges!(new Station(cell), scheme)];
+      for (const [i, edgesDeg] of layouts.entries()) {
+        if (drawn.has(String(edgesDeg)) || drawn.size === DRAWN_LAYOUTS) continue;
+        drawn.set(String(edgesDeg), {
+          ...patternFigure(edgesDeg, scenario.cell, cell.episodes[0].devices(DRAWN_DEVICES)),
+          id: `beam-patterns-${drawn.size + 1}`,
+          title: `Beam patterns: ${label}${layouts.length > 1 ? `, layout ${i + 1}` : ""}`,
+        });
+      }
+    });
+  }
+  return [...drawn.values()];
 }
 
 export async function beamFigures(scenario: BeamScenario, rows: Row[]): Promise<Figure[]> {

@@ -1,12 +1,11 @@
 import type { Model, Outcome } from "../model/model.ts";
 import { withRadio } from "../radio/kept.ts";
 import { episodeCost } from "./cost.ts";
-import { Episode } from "./episode.ts";
 import { metrics, summariseDelays } from "./metrics.ts";
 import { scenarioSchema, typeNamed, useOf, usesOf, type BeamScenario } from "./scenario.ts";
 import { schemeTypes } from "./schemes/index.ts";
 import { checkSetting, radioSettings } from "./setting.ts";
-import { playEpisodes } from "./simulate.ts";
+import { cellOf, controllerOf, playEpisodes } from "./simulate.ts";
 
 /** What a kind of scheme prepared, under that kind's name. */
 interface Prepared {
@@ -51,13 +50,9 @@ export const beam: Model<BeamScenario, Prepared> = {
         const tick = (share: number): Promise<void> =>
           context.tick((i + (run + share) / runs.length) / uses.length);
         const outcome = await withRadio(radioSettings(use.setting), async (radio) => {
-          const episode = new Episode(radio.engine, use.setting, radio);
-          const controller = await use.type.controller(episode, {
-            ...use,
-            prepared: prepared?.value,
-            context,
-          });
-          return playEpisodes(episode, controller, block, tick).finally(() => controller.dispose?.());
+          const cell = cellOf(radio, use);
+          const controller = await controllerOf(cell, use, context, prepared?.value);
+          return playEpisodes(cell, controller, block, tick).finally(() => controller.dispose?.());
         });
         outcomes[i].push(outcome);
       }

@@ -35,13 +35,15 @@ export function typeNamed(name: string): SchemeType {
 }
 
 /** A scheme of a scenario, with its kind. */
-export function useOf(scenario: BeamScenario, label: string): Use<Scheme> & { type: SchemeType } {
+export type TypedUse = Use<Scheme> & { type: SchemeType };
+
+export function useOf(scenario: BeamScenario, label: string): TypedUse {
   const { model: _model, replications: _replications, schemes, ...shared } = scenario;
   const scheme = schemes[label];
   const setting = { ...shared, receiver: overridden(shared.receiver, scheme.receiver) };
   return { label, scheme, setting, type: typeNamed(scheme.type) };
 }
 
-export function usesOf(scenario: BeamScenario): ReturnType<typeof useOf>[] {
+export function usesOf(scenario: BeamScenario): TypedUse[] {
   return Object.keys(scenario.schemes).map((label) => useOf(scenario, label));
 }

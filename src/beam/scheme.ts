@@ -5,13 +5,13 @@ import { key } from "../model/keys.ts";
 import type { Context, Row, Totals } from "../model/model.ts";
 import { receiverOverrideKey } from "../radio/keys.ts";
 import { edgesType } from "../radio/layout.ts";
-import type { Layout } from "../radio/radio.ts";
-import type { Episode } from "./episode.ts";
+import type { Sees } from "./cells.ts";
 import type { Setting } from "./setting.ts";
+import type { Station } from "./station.ts";
 
-/** Picks the layout of its episode's next slot: one from `episode.radio` or `episode.steered`. */
+/** Gives the action of its station's next slot: an index into its `layoutsDeg`, or what `station.steer` returns. */
 export interface Controller {
-  (): Layout;
+  (): number;
   /** Frees what the collector cannot, after the last episode. */
   dispose?(): void;
 }
@@ -24,17 +24,21 @@ export interface Use<Scheme> {
   setting: Setting;
 }
 
-/** Only `schema` and `controller` are needed. The rest mirror `Model`, for schemes that are trained. */
+/** Only `schema` and `controller` are needed. Those from `check` on mirror `Model`, for schemes that are trained. */
 export interface SchemeType<Schema extends z.ZodObject = z.ZodObject, Prepared = unknown> {
   /** From `schemeSchema`. */
   schema: Schema;
+  /** The layouts that it chooses among. */
+  layoutsDeg?(use: Use<z.output<Schema>>): number[][];
+  /** What it observes; left out, nothing. */
+  sees?(use: Use<z.output<Schema>>): Sees;
   /** Called once for many episodes, with each of the scheme's preparations in turn. */
   controller(
-    episode: Episode,
-    use: Use<z.output<Schema>> & { prepared: Prepared; context: Context },
+    station: Station,
+    use: Omit<Use<z.output<Schema>>, "setting"> & { prepared: Prepared; context: Context },
   ): Controller | Promise<Controller>;
-  /** The edges to draw, of the layouts that it may start this new episode with. */
-  firstLayouts?(episode: Episode, use: Use<z.output<Schema>>): number[][];
+  /** For a scheme that steers: the edges to draw, which it starts this new episode with. */
+  firstEdges?(station: Station, scheme: z.output<Schema>): number[];
   check?(use: Use<z.output<Schema>>): void;
   preparations?(use: Use<z.output<Schema>>): { count: number; ms: number } | undefined;
   prepare?(use: Use<z.output<Schema>>, index: number, context: Context): Promise<Prepared>;

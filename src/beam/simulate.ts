@@ -1,68 +1,61 @@
-import type { Outcome } from "../model/model.ts";
-import type { Episode } from "./episode.ts";
+import type { Context, Outcome } from "../model/model.ts";
+import type { Radio } from "../radio/radio.ts";
+import { BeamCells } from "./cells.ts";
+import type { TypedUse } from "./scenario.ts";
 import type { Controller } from "./scheme.ts";
+import { Station } from "./station.ts";
 
 /** Work between ticks, in attempts: some tens of milliseconds. A slot costs a few more than its senders. */
 const ATTEMPTS_PER_TICK = 4e6;
 const SLOT_ATTEMPTS = 50;
 
-/** Plays replications `first` to `first + count - 1` under a controller. */
+/** One cell, with the layouts and the observation that a scheme asks for. */
+export function cellOf(radio: Radio, use: TypedUse): BeamCells {
+  const { type, setting } = use;
+  return new BeamCells(radio, setting, {
+    cells: 1,
+    sees: type.sees?.(use),
+    layoutsDeg: type.layoutsDeg?.(use),
+  });
+}
+
+export async function controllerOf(
+  cell: BeamCells,
+  { type, label, scheme }: TypedUse,
+  context: Context,
+  prepared?: unknown,
+): Promise<Controller> {
+  return type.controller(new Station(cell), { label, scheme, prepared, context });
+}
+
+/** Plays replications `first` to `first + count - 1` in one cell, under its controller. */
 export async function playEpisodes(
-  episode: Episode,
+  cell: BeamCells,
   controller: Controller,
   { first, count }: { first: number; count: number },
   tick: (share: number) => Promise<void>,
 ): Promise<Outcome> {
-  const { engine } = episode;
-  // Rows are cleared as episodes reach them, which few do.
-  const delaySums = engine.reserve(Float64Array, 3 * episode.setting.maxSlots);
-  const meanDelaySlots = new Float64Array(count);
-  const unservedShare = new Float64Array(count);
-  const truncatedShare = new Float64Array(count);
-  const cutOffShare = new Float64Array(count);
-  const arrived = new Float64Array(count);
+  const { seed } = cell.setting;
+  const [episode] = cell.episodes;
+  const action = new Int32Array(1);
   let played = 0;
-  let longest = 0;
-  let jammed = 0;
 
   function playAWhile(): void {
     for (let work = 0; work < ATTEMPTS_PER_TICK;) {
       work += episode.waiting + SLOT_ATTEMPTS;
-      episode.step(controller());
+      action[0] = controller();
+      cell.step(action);
       if (!episode.done) continue;
-      arrived[played] = episode.arrived;
-      meanDelaySlots[played] = episode.arrived > 0 ? episode.meanDelaySlots : NaN;
-      unservedShare[played] = episode.waiting / episode.arrived;
-      truncatedShare[played] = Number(episode.truncated);
-      cutOffShare[played] = episode.cutOff / (episode.arrived - episode.waiting + episode.cutOff);
-      if (episode.slot > longest) {
-        engine.view(Float64Array, delaySums, 3 * episode.slot).fill(0, 3 * longest);
-        longest = episode.slot;
-      }
-      engine.wasm.tallyDelays(delaySums, episode.handle);
-      jammed += Number(episode.jammed);
+      cell.score(0);
       if (++played === count) return;
-      episode.reset(first + played);
+      cell.reset(0, { seed, replication: first + played });
     }
   }
 
-  episode.reset(first);
+  cell.reset(0, { seed, replication: first });
   while (played < count) {
     playAWhile();
     await tick(played / count);
   }
-  return {
-    values: {
-      meanDelaySlots,
-      unservedShare,
-      truncatedShare,
-      cutOffShare,
-      arrived,
-      episodes: new Float64Array(count).fill(1),
-    },
-    sums: {
-      delays: engine.copy(Float64Array, delaySums, 3 * longest),
-      jammed: [jammed],
-    },
-  };
+  return cell.outcome();
 }

@@ -8,14 +8,8 @@ import type { Learner, Shape } from "./learner.ts";
 import { MAX_WEIGHTS, type Network, createDenseNetwork, denseSizesOf } from "./network.ts";
 import { greedyAction, openPredictor } from "./predictor.ts";
 import type { Settings } from "./settings.ts";
-import { type Environment, type Trained, type Training, train } from "./train.ts";
-
-export interface Problem {
-  training: Environment;
-  /** The same problem with other episodes. */
-  validation: Environment;
-  seed: number;
-}
+import { Player, type Task } from "./task.ts";
+import { type Trained, type Training, train } from "./train.ts";
 
 const TICK_MS = 30;
 
@@ -47,23 +41,22 @@ async function createLearner(
   return tfjsLearner(engine, shape, start, settings, random);
 }
 
-/** The rewards that acting greedily collects in the first `episodes` episodes. */
+/** The rewards that acting greedily collects in the first `episodes` validation episodes. */
 async function greedyReturn(
   engine: Engine,
   network: Network,
-  environment: Environment,
+  task: Task,
   episodes: number,
   pause: Training["pause"],
 ): Promise<number> {
-  const predictor = await openPredictor(engine, network, environment);
+  const predictor = await openPredictor(engine, network, task.encoding);
+  const player = new Player(task, "ddqn validation");
   let total = 0;
   try {
     for (let episode = 0; episode < episodes; episode++) {
-      for (let state = environment.reset(episode), over = false; !over;) {
-        const step = environment.step(greedyAction(predictor, state));
-        total += step.reward;
-        state = step.state;
-        over = step.terminated || step.truncated;
+      player.reset(episode);
+      while (!player.terminated && !player.truncated) {
+        total += player.step(greedyAction(predictor, player.state));
         const paused = pause?.();
         if (paused) await paused;
       }
@@ -74,14 +67,15 @@ async function greedyReturn(
   return total;
 }
 
-/** Trains one network. With the fused learner, the same problem and settings give the same bits everywhere. */
+/** Trains one network. With the fused learner, the same task and settings give the same bits everywhere. */
 export async function trainDdqn(
-  { training, validation, seed }: Problem,
+  task: Task,
   settings: Settings,
   context: Context,
   onEpisode?: Training["onEpisode"],
 ): Promise<Trained> {
-  const shape = { inputs: training.inputs, actions: training.actions };
+  const { seed, encoding } = task;
+  const shape = { inputs: encoding.inputs, actions: encoding.actions };
   const weightStream = createRandom({ seed, stream: "ddqn weights" });
   const start = await firstNetwork(settings, shape, weightStream, context);
 
@@ -99,11 +93,11 @@ export async function trainDdqn(
     try {
       return await train({
         learner,
-        environment: training,
+        task,
         settings,
         random: createRandom({ seed, stream: "ddqn choices" }),
         validate: (network) =>
-          engine.scoped(() => greedyReturn(engine, network, validation, settings.validation.episodes, pause)),
+          engine.scoped(() => greedyReturn(engine, network, task, settings.validation.episodes, pause)),
         pause,
         onEpisode(report) {
           done = report.episode;

@@ -1,14 +1,7 @@
 // Plain dense networks in our own module: the same bits on every machine, and no tfjs.
 import type { Engine } from "../wasm/engine.ts";
-import type { Span } from "../wasm/module.ts";
 import { type Learner, type Optimiser, type Predictor, createBatch } from "./learner.ts";
 import type { Network } from "./network.ts";
-
-/** A span of the engine's memory, through a view that is renewed when the memory has grown. */
-function windowOn(engine: Engine, span: Span<Float32Array>, length: number): () => Float32Array {
-  let view = engine.view(Float32Array, span, length);
-  return () => (view.length > 0 ? view : (view = engine.view(Float32Array, span, length)));
-}
 
 function uploadDense(engine: Engine, sizes: number[], weights: Float32Array, rows: number) {
   const { wasm } = engine;
@@ -16,8 +9,8 @@ function uploadDense(engine: Engine, sizes: number[], weights: Float32Array, row
   const packed = engine.upload(weights);
   wasm.loadDense(dense, packed);
   const state = engine.allocate(Float32Array, sizes[0]);
-  const input = windowOn(engine, state, sizes[0]);
-  const output = windowOn(engine, wasm.denseValues(dense, state), sizes.at(-1)!);
+  const input = engine.window(Float32Array, state, sizes[0]);
+  const output = engine.window(Float32Array, wasm.denseValues(dense, state), sizes.at(-1)!);
   const predictor: Predictor = {
     actionValues(values) {
       input().set(values);

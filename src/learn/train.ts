@@ -1,16 +1,10 @@
 import { InputError } from "../base/errors.ts";
 import type { Random } from "../kernels/random.ts";
-import { type Learner, type Shape, argmax } from "./learner.ts";
+import { type Learner, argmax } from "./learner.ts";
 import type { Network } from "./network.ts";
 import { ReplayMemory } from "./replay.ts";
 import type { Settings } from "./settings.ts";
-
-/** What the loop needs of a problem. States and rewards should be scaled to about 1. */
-export interface Environment extends Shape {
-  /** Starts the episode of this number. A state need only stay valid until the next call. */
-  reset(episode: number): Float32Array;
-  step(action: number): { state: Float32Array; reward: number; terminated: boolean; truncated: boolean };
-}
+import { Player, type Task } from "./task.ts";
 
 export interface EpisodeReport {
   /** Counted from 1. */
@@ -24,7 +18,7 @@ export interface EpisodeReport {
 
 export interface Training {
   learner: Learner;
-  environment: Environment;
+  task: Task;
   settings: Settings;
   random: Random;
   /** Scores a network on episodes that training never sees. Higher is better. */
@@ -45,30 +39,30 @@ const DIVERGED_LOSS = 1e12;
 
 /** Double DQN: Algorithm 2 of the beam paper. */
 export async function train(training: Training): Promise<Trained> {
-  const { learner, environment, settings, random, validate, pause, onEpisode } = training;
+  const { learner, task, settings, random, validate, pause, onEpisode } = training;
   const { episodes, batchSize, exploration, validation } = settings;
-  const memory = new ReplayMemory(settings.replaySize, environment.inputs, batchSize);
-  const state = new Float32Array(environment.inputs);
+  const { inputs, actions } = task.encoding;
+  const player = new Player(task, "ddqn training");
+  const memory = new ReplayMemory(settings.replaySize, inputs, batchSize);
+  const state = new Float32Array(inputs);
   let epsilon = Math.max(exploration.start, exploration.min);
   let steps = 0;
   let best: Trained | undefined;
   let bestScore = -Infinity;
 
   for (let episode = 1; episode <= episodes; episode++) {
-    state.set(environment.reset(episode - 1));
+    player.reset(episode - 1);
     const sums = { steps: 0, value: 0, updates: 0, loss: 0 };
-    let [terminated, truncated] = [false, false];
-    for (; !terminated && !truncated; sums.steps++) {
+    for (; !player.terminated && !player.truncated; sums.steps++) {
+      state.set(player.state);
       const values = learner.actionValues(state);
       for (const value of values) sums.value += value / values.length;
-      const action = random.uniform() < epsilon ? random.integer(environment.actions) : argmax(values);
+      const action = random.uniform() < epsilon ? random.integer(actions) : argmax(values);
       epsilon = Math.max(epsilon * exploration.decay, exploration.min);
 
-      const next = environment.step(action);
-      ({ terminated, truncated } = next);
+      const reward = player.step(action);
       // A truncated episode would have gone on, so its last state keeps its value.
-      memory.add(state, action, next.reward, next.state, terminated ? 0 : settings.discount);
-      state.set(next.state);
+      memory.add(state, action, reward, player.state, player.terminated ? 0 : settings.discount);
 
       if (memory.size >= batchSize) {
         const loss = learner.update(memory.sample(random));
@@ -82,7 +76,7 @@ export async function train(training: Training): Promise<Trained> {
     }
     if (!Number.isFinite(sums.value)) throw divergence(episode, settings);
     const loss = sums.updates > 0 ? sums.loss / sums.updates : null;
-    onEpisode?.({ episode, loss, actionValue: sums.value / sums.steps, truncated });
+    onEpisode?.({ episode, loss, actionValue: sums.value / sums.steps, truncated: player.truncated });
 
     if (episode % validation.period === 0 || episode === episodes) {
       const network = learner.snapshot();

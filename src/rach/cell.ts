@@ -55,6 +55,7 @@ function beamSettings({ scenario, label, engine, radio }: Site): Handle<"BeamSet
     receiver: radio.receiver,
     layout: radio.layout(Array.isArray(beams) ? beams : equalEdges(adaptive ? planner.beams : beams)),
     planner: adaptive ? radio.planner(planner.beams, plannedPreambles, planner) : 0,
+    plannedLayouts: adaptive ? radio.recentLayouts(planner.beams) : 0,
     replanTransmissions: planner.replanTransmissions,
   });
 }

@@ -1,6 +1,7 @@
+import { MAX_BEAMS } from "../kernels/edges.ts";
 import type { Engine } from "../wasm/engine.ts";
 import { fromDb, log10 } from "../wasm/math.ts";
-import type { Handle } from "../wasm/module.ts";
+import type { Handle, Span } from "../wasm/module.ts";
 import type { Link, PlannerSettings, Receiver } from "./keys.ts";
 
 export type Layout = Handle<"Layout">;
@@ -21,17 +22,23 @@ export function edgePowerDbm(link: Link): number {
 
 /** A cell and its receiver in an engine's memory. */
 export class Radio {
+  readonly sectors: number;
   readonly cell: Handle<"Cell">;
   readonly receiver: Handle<"Receiver">;
   /** The arena's position after the last table. A radio outlives a rewind to here. */
   tablesEnd: Handle<"Mark">;
   private readonly tables = new Map<string, number>();
+  private readonly recentByBeams: (Handle<"RecentLayouts"> | undefined)[] = [];
+  /** Where `find` hands its edges to the module. */
+  private readonly wantedSpan: Span<Float64Array>;
+  private readonly wanted: () => Float64Array;
 
   constructor(
     readonly engine: Engine,
     private readonly settings: RadioSettings,
   ) {
     const { link, receiver, sectors, preambles } = settings;
+    this.sectors = sectors;
     const near = link.minDistanceM / (1000 * link.radiusKm);
     this.cell = engine.wasm.createCell(
       engine.create("CellSettings", { ...link, sectors, nearShare: near * near }),
@@ -40,40 +47,33 @@ export class Radio {
     this.receiver = engine.wasm.createReceiver(
       engine.create("ReceiverSettings", { ...receiver, preambles, noise }),
     );
+    this.wantedSpan = engine.reserve(Float64Array, MAX_BEAMS);
+    this.wanted = engine.window(Float64Array, this.wantedSpan, MAX_BEAMS);
     this.tablesEnd = engine.wasm.mark();
   }
 
   /** A layout that stays as it is. The edges must be valid. */
   layout(edgesDeg: readonly number[]): Layout {
     return this.once(`layout ${edgesDeg.join()}`, () => {
-      const layout = this.steerable(edgesDeg.length);
-      this.steer(layout, edgesDeg);
-      this.engine.wasm.tabulateLayout(layout);
-      return layout;
+      const edges = this.engine.upload(Float64Array.from(edgesDeg));
+      return this.engine.wasm.createLayout(this.cell, edges, edgesDeg.length);
     });
   }
 
-  /** A layout to `steer`. */
-  steerable(beams: number): Layout {
-    return this.engine.wasm.createLayout(this.cell, beams);
+  /** The layout with these valid edges, good until the next call. */
+  find(edgesDeg: Float64Array): Layout {
+    const beams = edgesDeg.length;
+    const recent = (this.recentByBeams[beams] ??= this.recentLayouts(beams));
+    const wanted = this.wanted();
+    for (let b = 0; b < beams; b++) wanted[b] = edgesDeg[b];
+    return this.engine.wasm.findLayout(recent, this.wantedSpan, beams);
   }
 
-  /** Moves the edges of a layout. Their number must stay the same. */
-  steer(layout: Layout, edgesDeg: ArrayLike<number>): void {
-    const edges = this.edges(layout);
-    if (edges.every((edge, i) => edge === edgesDeg[i])) return;
-    edges.set(edgesDeg);
-    this.engine.wasm.steerLayout(layout);
-  }
-
-  /** A window on a layout's edges, in degrees. */
-  edges(layout: Layout): Float64Array {
-    const { engine } = this;
-    return engine.view(
-      Float64Array,
-      engine.get("Layout", layout, "edgesDeg"),
-      engine.get("Layout", layout, "beams"),
-    );
+  /** Where layouts of this many beams are kept. */
+  recentLayouts(beams: number): Handle<"RecentLayouts"> {
+    let maxBeams = 8;
+    while (maxBeams < beams) maxBeams *= 2;
+    return this.once(`recent ${maxBeams}`, () => this.engine.wasm.createRecentLayouts(this.cell, maxBeams));
   }
 
   /** A planner for devices that spread over `preambles` preambles. */

@@ -101,6 +101,12 @@ export class Engine {
     return new type(this.heap().buffer, span, length);
   }
 
+  /** A function that gives such a window, and makes it anew only once the memory has grown. */
+  window<T extends NumberArray>(type: ArrayType<T>, span: SpanOf<T>, length: number): () => T {
+    let view = this.view(type, span, length);
+    return () => (view.length > 0 ? view : (view = this.view(type, span, length)));
+  }
+
   /** A copy of a span, to keep. */
   copy<T extends NumberArray>(type: ArrayType<T>, span: SpanOf<T>, length: number): T {
     return this.view(type, span, length).slice() as T;

@@ -221,6 +221,18 @@ test("no gain is claimed from truncated episodes", async () => {
   assert.is((await usedWith(3))["gainOver.static"], undefined);
 });
 
+test("nor from episodes that served nobody", async () => {
+  const schemes = { ddqn: quick, deaf: { type: "static", receiver: { noiseDbm: 100 } } };
+  const { rows } = await trained({ replications: 2, stopBacklog: 1000, schemes });
+  assert.equal([delay(rows[1]).mean, rows[0].used["gainOver.deaf"]], [null, undefined]);
+});
+
+test("a jam does not cut a training short, which would reward the layout that causes it", async () => {
+  const policyWith = async (jam) =>
+    (await trained({ replications: 2, jam, schemes: { ddqn: quick } })).policies;
+  assert.equal(await policyWith({ attempts: 100, successShare: 0.2 }), await policyWith({}));
+});
+
 test("a folder without a model says where several trainings are saved", () =>
   assertRefused(() => policyFromFiles({}), /no file "model.json".*training-1/));
 

@@ -15,27 +15,35 @@ const context = { tick: async () => {}, load: async (module) => module };
 const place = (at) => Float32Array.from([0, 1, 2], (i) => Number(i === at));
 
 /** Three places in a row. Action 0 moves on at a cost of 0.1; action 1 stays at a cost of 0.3. */
-function corridor(stepLimit = 100) {
-  let at, steps;
-  return {
-    inputs: 3,
-    actions: 2,
-    reset: (episode) => place(([at, steps] = [episode % 3, 0])[0]),
-    step(action) {
-      at += 1 - action;
-      const terminated = at === 3;
-      return {
-        state: place(at),
-        reward: action ? -0.3 : -0.1,
-        terminated,
-        truncated: !terminated && ++steps === stepLimit,
-      };
+function corridor(stepLimit = 100, moveOf = (choice) => choice) {
+  let steps;
+  const environment = {
+    choices: [2],
+    observations: new Float64Array(1),
+    rewards: new Float64Array(1),
+    terminated: new Uint8Array(1),
+    truncated: new Uint8Array(1),
+    reset(_, { replication }) {
+      this.observations[0] = replication % 3;
+      steps = this.terminated[0] = this.truncated[0] = 0;
+    },
+    step([action]) {
+      this.observations[0] += 1 - action;
+      this.rewards[0] = action ? -3 : -1;
+      this.terminated[0] = Number(this.observations[0] === 3);
+      this.truncated[0] = Number(!this.terminated[0] && ++steps === stepLimit);
     },
   };
+  const encoding = {
+    inputs: 3,
+    actions: 2,
+    writeState: (state, [at]) => state.set(place(at)),
+    writeAction: (action, choice) => action.fill(moveOf(choice)),
+  };
+  return { environment, encoding, rewardScale: 10, seed: 1 };
 }
 
-const learn = (environment, given, hooks = context) =>
-  trainDdqn({ training: environment, validation: corridor(), seed: 1 }, settingsOf(given), hooks);
+const learn = (task, given, hooks = context) => trainDdqn(task, settingsOf(given), hooks);
 
 // With episodes of one step, only a truncation that bootstraps can carry value back: else Q would be the reward.
 for (const [learner, discount, stepLimit] of [
@@ -55,7 +63,7 @@ for (const [learner, discount, stepLimit] of [
       exploration: { min: 0.5 },
       validation: { episodes: 0 },
     });
-    const predictor = await openPredictor(new Engine(), network, corridor());
+    const predictor = await openPredictor(new Engine(), network, corridor().encoding);
     let value = 0;
     for (const at of [2, 1, 0]) {
       value = -0.1 + discount * value;
@@ -67,7 +75,6 @@ for (const [learner, discount, stepLimit] of [
 /** Runs the loop on a learner that only records what is asked of it. */
 async function traced(given, scores = []) {
   const log = { updates: 0, copiedAt: [], actions: [], reports: [] };
-  const world = corridor(5);
   const learner = {
     actionValues: () => Float32Array.of(-3, -1),
     update: () => ++log.updates,
@@ -76,7 +83,7 @@ async function traced(given, scores = []) {
   };
   const best = await train({
     learner,
-    environment: { ...world, step: (action) => (log.actions.push(action), world.step(1)) },
+    task: corridor(5, (choice) => (log.actions.push(choice), 1)),
     settings: settingsOf(given),
     random: createRandom({ seed: 1 }),
     validate: async () => scores.shift() ?? 0,

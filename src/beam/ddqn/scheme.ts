@@ -10,7 +10,7 @@ import type { SchemeType } from "../scheme.ts";
 import { type Setting, sectorRates } from "../setting.ts";
 import { trainingFigures } from "./curves.ts";
 import { ddqnSchema } from "./keys.ts";
-import { observer, trainingSetting } from "./state.ts";
+import { encodingOf, trainingSetting } from "./state.ts";
 import { summarise } from "./summary.ts";
 import type { Prepared } from "./training.ts";
 
@@ -43,6 +43,8 @@ const naming =
 
 export const ddqnScheme: SchemeType<typeof ddqnSchema, Prepared> = {
   schema: ddqnSchema,
+  layoutsDeg: ({ scheme }) => scheme.policy?.actions ?? scheme.layoutsDeg,
+  sees: () => "backlog",
 
   check({ label, scheme, setting }) {
     const shape = { inputs: sectorRates(setting.traffic).length, actions: scheme.layoutsDeg.length };
@@ -70,17 +72,18 @@ export const ddqnScheme: SchemeType<typeof ddqnSchema, Prepared> = {
   prepare: async (use, index, context) =>
     (await import("./training.ts")).trainPolicy(use, index, context).catch(naming(use.label)),
 
-  async controller(episode, { label, scheme, prepared, context }) {
+  async controller({ radio, observation }, { label, scheme, prepared, context }) {
     const policy = scheme.policy ?? prepared.policy;
     // The module may register layer classes of its own, which this thread then needs.
     if (scheme.network.type === "custom") await context.load(scheme.network.module);
-    const layouts = policy.actions.map((edgesDeg) => episode.radio.layout(edgesDeg));
-    const shape = { inputs: policy.inputs, actions: layouts.length };
-    const predictor = await openPredictor(episode.engine, networkOf(policy), shape).catch(naming(label));
-    const observe = observer(episode, policy.inputScale);
-    return Object.assign(() => layouts[greedyAction(predictor, observe())], {
-      dispose: () => predictor.dispose(),
-    });
+    const encoding = encodingOf(policy);
+    const predictor = await openPredictor(radio.engine, networkOf(policy), encoding).catch(naming(label));
+    const state = new Float32Array(encoding.inputs);
+    function choose(): number {
+      encoding.writeState(state, observation);
+      return greedyAction(predictor, state);
+    }
+    return Object.assign(choose, { dispose: () => predictor.dispose() });
   },
 
   summarise,

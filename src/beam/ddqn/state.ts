@@ -1,13 +1,17 @@
 // What the network sees of the cell.
-import type { Episode } from "../episode.ts";
+import type { Policy } from "../../learn/policy.ts";
+import type { Encoding } from "../../learn/task.ts";
 import type { Use } from "../scheme.ts";
 import { meanDevices, type Setting } from "../setting.ts";
 import type { DdqnScheme } from "./keys.ts";
 
-/** Training and validation episodes are cut `episodeSlots` after their last arrivals. */
+/**
+ * Training and validation episodes are cut `episodeSlots` after their last arrivals, and never sooner for a jam:
+ * a policy that jammed the cell would then collect the least cost, and validate best.
+ */
 export function trainingSetting({ scheme, setting }: Use<DdqnScheme>): Setting {
   const maxSlots = Math.min(setting.maxSlots, setting.traffic.arrivalSlots - 1 + scheme.episodeSlots);
-  return { ...setting, maxSlots };
+  return { ...setting, maxSlots, jam: { ...setting.jam, successShare: 0 } };
 }
 
 /** The backlog peaks between one slot's arrivals and all of them; "auto" is their geometric mean. */
@@ -16,12 +20,20 @@ export function backlogScaleOf({ scheme, setting: { traffic } }: Use<DdqnScheme>
   return Math.max(1, Math.round(meanDevices(traffic) / Math.sqrt(traffic.arrivalSlots)));
 }
 
-/** A function that gives the scaled backlog by sector, in an array that it reuses. */
-export function observer(episode: Episode, inputScale: number): () => Float32Array {
-  const state = new Float32Array(episode.sectors);
-  return () => {
-    const { backlog } = episode;
-    for (let j = 0; j < state.length; j++) state[j] = backlog[j] * inputScale;
-    return state;
+/** The state is the scaled observation, and each output of the network is a layout. */
+export function encodingOf({
+  inputs,
+  actions,
+  inputScale,
+}: Pick<Policy, "inputs" | "actions" | "inputScale">): Encoding {
+  return {
+    inputs,
+    actions: actions.length,
+    writeState(state, observation) {
+      for (let j = 0; j < inputs; j++) state[j] = observation[j] * inputScale;
+    },
+    writeAction(action, choice) {
+      action[0] = choice;
+    },
   };
 }

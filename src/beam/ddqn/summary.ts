@@ -5,9 +5,13 @@ import type { DdqnScheme } from "./keys.ts";
 import { backlogScaleOf } from "./state.ts";
 import type { Prepared } from "./training.ts";
 
-/** Null where episodes were truncated, since such means cannot be compared. */
-function wholeDelay({ meanDelaySlots, truncatedShare }: Totals<Prepared>["estimates"]): number | null {
-  return truncatedShare.mean ? null : meanDelaySlots.mean;
+/** Null where episodes were truncated or nobody was served, as in the rows. */
+function wholeDelay({
+  meanDelaySlots,
+  truncatedShare,
+  unservedShare,
+}: Totals<Prepared>["estimates"]): number | null {
+  return truncatedShare.mean || unservedShare.mean === 1 ? null : meanDelaySlots.mean;
 }
 
 /** Table III's last column: the share of each other scheme's mean delay that this one saves. */

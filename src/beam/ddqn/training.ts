@@ -1,14 +1,13 @@
-import { createRandom, purposeOf } from "../../kernels/random.ts";
+import { createRandom } from "../../kernels/random.ts";
 import { trainDdqn } from "../../learn/ddqn.ts";
 import { type Policy, policyOf } from "../../learn/policy.ts";
-import type { Environment } from "../../learn/train.ts";
 import type { Context } from "../../model/model.ts";
 import { withRadio } from "../../radio/kept.ts";
-import { Episode } from "../episode.ts";
+import { BeamCells } from "../cells.ts";
 import type { Use } from "../scheme.ts";
 import { radioSettings } from "../setting.ts";
 import type { DdqnScheme } from "./keys.ts";
-import { backlogScaleOf, observer, trainingSetting } from "./state.ts";
+import { backlogScaleOf, encodingOf, trainingSetting } from "./state.ts";
 
 export interface Prepared {
   policy: Policy;
@@ -30,30 +29,14 @@ export function trainPolicy(use: Use<DdqnScheme>, index: number, context: Contex
   const seed = createRandom({ seed: setting.seed, replication: index, stream: "ddqn" }).integer(2 ** 31 - 1);
 
   return withRadio(radioSettings(setting), async (radio) => {
-    const episode = new Episode(radio.engine, trainingSetting(use), radio);
-    const layouts = scheme.layoutsDeg.map((edges) => radio.layout(edges));
-    const observe = observer(episode, 1 / scale);
-    const environment = (stream: string): Environment => ({
-      inputs: episode.sectors,
-      actions: layouts.length,
-      reset(number) {
-        episode.reset(number, purposeOf(stream), seed);
-        return observe();
-      },
-      step(action) {
-        const reward = -episode.step(layouts[action]) / scale;
-        return { state: observe(), reward, terminated: episode.terminated, truncated: episode.truncated };
-      },
-    });
+    const { layoutsDeg } = scheme;
+    const environment = new BeamCells(radio, trainingSetting(use), { cells: 1, sees: "backlog", layoutsDeg });
+    const facts = { inputs: radio.sectors, actions: layoutsDeg, inputScale: 1 / scale, valueScale: scale };
+    const task = { environment, encoding: encodingOf(facts), rewardScale: scale, seed };
 
     const history: Prepared["history"] = { loss: [], actionValue: [] };
     let cutEpisodes = 0;
-    const problem = {
-      training: environment("ddqn training"),
-      validation: environment("ddqn validation"),
-      seed,
-    };
-    const best = await trainDdqn(problem, scheme, context, (report) => {
+    const best = await trainDdqn(task, scheme, context, (report) => {
       const loss = report.loss === null ? null : rounded(report.loss * scale * scale);
       const actionValue = rounded(report.actionValue * scale);
       if (report.truncated) cutEpisodes++;
@@ -64,12 +47,6 @@ export function trainPolicy(use: Use<DdqnScheme>, index: number, context: Contex
       history.actionValue.push(actionValue);
     });
 
-    const facts = {
-      inputs: episode.sectors,
-      actions: scheme.layoutsDeg,
-      inputScale: 1 / scale,
-      valueScale: scale,
-    };
     return { policy: policyOf(best.network, facts), bestEpisode: best.episode, cutEpisodes, history };
   });
 }

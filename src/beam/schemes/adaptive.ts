@@ -1,9 +1,9 @@
 import type * as z from "zod";
 import { real, whole } from "../../model/keys.ts";
 import { plannerKeys } from "../../radio/keys.ts";
-import type { Layout } from "../../radio/radio.ts";
-import type { Episode } from "../episode.ts";
-import { schemeSchema, type Controller, type SchemeType, type Use } from "../scheme.ts";
+import { STEERED } from "../cells.ts";
+import { schemeSchema, type Controller, type SchemeType } from "../scheme.ts";
+import { type Station, listOf } from "../station.ts";
 
 const schema = schemeSchema("adaptive", "Edges planned from the backlog in each sector, with no training", {
   ...plannerKeys,
@@ -15,28 +15,43 @@ const schema = schemeSchema("adaptive", "Edges planned from the backlog in each 
   ),
 });
 
-function controller(
-  episode: Episode,
-  { scheme, setting: { cell, traffic } }: Use<z.output<typeof schema>>,
-): Controller {
-  const planner = episode.radio.planner(cell.beams, cell.preambles, scheme);
-  let layout: Layout;
+type Scheme = z.output<typeof schema>;
+
+/** A function that gives the edges for the station's observation, good until its next call. */
+function plannerOf({ radio, beams, preambles, observation }: Station, scheme: Scheme): () => Float64Array {
+  const { engine } = radio;
+  const planner = radio.planner(beams, preambles, scheme);
+  const backlog = engine.window(Float32Array, engine.get("Planner", planner, "backlog"), radio.sectors);
+  const edgesDeg = engine.window(Float64Array, engine.get("Planner", planner, "edgesDeg"), beams);
+  return () => {
+    backlog().set(observation);
+    engine.wasm.planEdges(planner);
+    return edgesDeg();
+  };
+}
+
+function controller(station: Station, { scheme }: { scheme: Scheme }): Controller {
+  const { observation } = station;
+  const plan = plannerOf(station, scheme);
   let planned = 0;
   let attempts = 0;
   return () => {
-    const stale = episode.waiting <= scheme.replanShare * planned || attempts >= scheme.replanAttempts;
-    if (stale || episode.slot < traffic.arrivalSlots) {
-      layout = episode.plan(planner);
-      planned = episode.waiting;
+    let waiting = 0;
+    for (let j = 0; j < observation.length; j++) waiting += observation[j];
+    const stale = waiting <= scheme.replanShare * planned || attempts >= scheme.replanAttempts;
+    if (stale || station.hasArrivals) {
+      station.steer(plan());
+      planned = waiting;
       attempts = 0;
     }
-    attempts += episode.waiting;
-    return layout;
+    attempts += waiting;
+    return STEERED;
   };
 }
 
 export const adaptiveScheme: SchemeType<typeof schema> = {
   schema,
+  sees: () => "backlog",
   controller,
-  firstLayouts: (episode, use) => [[...episode.radio.edges(controller(episode, use)())]],
+  firstEdges: (station, scheme) => listOf(plannerOf(station, scheme)()),
 };

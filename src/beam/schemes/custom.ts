@@ -1,8 +1,9 @@
 import { InputError, quote } from "../../base/errors.ts";
 import { edgesFault } from "../../kernels/edges.ts";
-import { createRandom, type Random } from "../../kernels/random.ts";
+import type { Random } from "../../kernels/random.ts";
 import { moduleKey } from "../../model/keys.ts";
 import { schemeSchema, type SchemeType } from "../scheme.ts";
+import { listOf } from "../station.ts";
 
 export interface SlotInfo {
   /** Counts from 0 in each episode. */
@@ -23,28 +24,25 @@ const schema = schemeSchema("custom", "Your own function from the backlog to a l
 
 export const customScheme: SchemeType<typeof schema> = {
   schema,
-  async controller(episode, { label, scheme, setting, context }) {
+  sees: () => "backlog",
+  async controller(station, { label, scheme, context }) {
     const choose = await context.load(scheme.module);
     let random: Random | undefined;
     const info = {
       slot: 0,
-      beams: setting.cell.beams,
-      preambles: setting.cell.preambles,
+      beams: station.beams,
+      preambles: station.preambles,
       get random(): Random {
-        return (random ??= createRandom({
-          seed: episode.seed,
-          replication: episode.replication,
-          stream: "controller",
-        }));
+        return (random ??= station.createRandom());
       },
     };
     return () => {
-      if (episode.slot === 0) random = undefined;
-      info.slot = episode.slot;
-      const edgesDeg = choose(episode.backlogList(), info);
+      if (station.slot === 0) random = undefined;
+      info.slot = station.slot;
+      const edgesDeg = choose(listOf(station.observation), info);
       const fault = edgesFault(edgesDeg);
-      if (!fault) return episode.steered(edgesDeg);
-      const message = `returned ${quote(edgesDeg)} for the backlog ${quote(episode.backlogList())}: ${fault}`;
+      if (!fault) return station.steer(edgesDeg);
+      const message = `returned ${quote(edgesDeg)} for the backlog ${quote(listOf(station.observation))}: ${fault}`;
       throw new InputError(message, `schemes.${label}.module`);
     };
   },

@@ -8,9 +8,6 @@ const schema = schemeSchema("fixed", "One layout of your choice", {
 
 export const fixedScheme: SchemeType<typeof schema> = {
   schema,
-  controller({ radio }, { scheme }) {
-    const layout = radio.layout(scheme.edgesDeg);
-    return () => layout;
-  },
-  firstLayouts: (_, { scheme }) => [scheme.edgesDeg],
+  layoutsDeg: ({ scheme }) => [scheme.edgesDeg],
+  controller: () => () => 0,
 };

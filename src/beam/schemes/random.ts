@@ -4,9 +4,8 @@ const schema = schemeSchema("random", "A layout drawn from a list in each slot",
 
 export const randomScheme: SchemeType<typeof schema> = {
   schema,
-  controller(episode, { scheme }) {
-    const layouts = scheme.layoutsDeg.map((edgesDeg) => episode.radio.layout(edgesDeg));
-    return () => layouts[episode.choose(layouts.length)];
+  layoutsDeg: ({ scheme }) => scheme.layoutsDeg,
+  controller(station, { scheme }) {
+    return () => station.choose(scheme.layoutsDeg.length);
   },
-  firstLayouts: (_, { scheme }) => scheme.layoutsDeg,
 };

@@ -5,9 +5,6 @@ const schema = schemeSchema("static", "Equal beams, beam 0 centred on 0 degrees"
 
 export const staticScheme: SchemeType<typeof schema> = {
   schema,
-  controller({ radio, setting }) {
-    const layout = radio.layout(equalEdges(setting.cell.beams));
-    return () => layout;
-  },
-  firstLayouts: ({ setting }) => [equalEdges(setting.cell.beams)],
+  layoutsDeg: ({ setting }) => [equalEdges(setting.cell.beams)],
+  controller: () => () => 0,
 };

@@ -1,16 +1,17 @@
 // One episode of one scheme, recorded for drawing. This runs in a worker.
 import { InputError } from "../../base/errors.ts";
-import { type Devices, Episode } from "../../beam/episode.ts";
+import type { Devices } from "../../beam/episode.ts";
 import { beamGains } from "../../beam/patterns.ts";
 import { type BeamScenario, useOf } from "../../beam/scenario.ts";
-import { meanDevices } from "../../beam/setting.ts";
+import { meanDevices, radioSettings } from "../../beam/setting.ts";
+import { cellOf, controllerOf } from "../../beam/simulate.ts";
 import { inForce, parsePoint } from "../../model/parse.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { Estimate } from "../../stats/moments.ts";
 import { modelNamed } from "../../study/models.ts";
 import { type Policy, run } from "../../study/run.ts";
 import { createContext } from "../../model/context.ts";
-import { withEngine } from "../../wasm/engine.ts";
+import { withRadio } from "../../radio/kept.ts";
 import { PAGE_LIMITS } from "../limits.ts";
 import { firstPoint } from "../work/scenario.ts";
 import type { Watch } from "../work/serve.ts";
@@ -70,24 +71,22 @@ export async function beamScene(request: Request, { signal }: Watch<never>): Pro
   }
 
   const use = useOf(scenario, shown);
-  const scene = await withEngine(async (engine): Promise<BeamScene> => {
-    const episode = new Episode(engine, use.setting);
-    const controller = await use.type.controller(episode, {
-      ...use,
-      prepared: undefined,
-      context: createContext({ signal }),
-    });
-    episode.reset(request.episode);
+  const scene = await withRadio(radioSettings(use.setting), async (radio): Promise<BeamScene> => {
+    const environment = cellOf(radio, use);
+    const controller = await controllerOf(environment, use, createContext({ signal }));
+    const [episode] = environment.episodes;
+    environment.reset(0, { seed: scenario.seed, replication: request.episode });
     const busiest = episode.backlog.indexOf(Math.max(...episode.backlog));
     const layouts = new Map<string, Layout>();
     const slots: BeamScene["slots"] = [];
     while (!episode.done && slots.length < PAGE_LIMITS.drawnSlots) {
       const chosen = controller();
-      const edgesDeg = [...episode.radio.edges(chosen)];
+      const edgesDeg = environment.edgesOf(0, chosen);
       const name = edgesDeg.join();
       if (!layouts.has(name)) layouts.set(name, { edgesDeg, gains: beamGains(edgesDeg, cell) });
       const senders = episode.waiting;
-      slots.push({ layout: layouts.get(name)!, senders, served: senders - episode.step(chosen) });
+      environment.step(Int32Array.of(chosen));
+      slots.push({ layout: layouts.get(name)!, senders, served: senders + environment.rewards[0] });
     }
     controller.dispose?.();
     const hotspot = traffic.sectorRates
