@@ -45,6 +45,8 @@ export class Clock {
   view: Span<f64> = allocate<f64>(Observed.levels + this.access.settings.poolCount * Seen.count);
   /** The pool whose occasion is waiting for the controller. */
   openPool: Pool | null;
+  /** By level: a resting controller takes no notice of an occasion with fewer preambles heard than this. */
+  wakingPreambles: Span<i32> = allocate<i32>(this.access.settings.poolCount);
   private atBoundary: bool;
   private sensors: Span<Sensor> = reserve<Sensor>(this.access.settings.poolCount);
   /** By group: the counted devices that had activated when `waitedMs` was last asked, and the sum of their times. */
@@ -100,13 +102,13 @@ export class Clock {
     return stop;
   }
 
-  private close(pool: Pool): void {
+  private close(pool: Pool, isSensed: bool): void {
     const access = this.access;
     const startMs = pool.nextMs;
     const grants = access.responses.count;
     const lastMsg3Ms = grants > 0 ? access.responses.msg3EndMs[grants - 1] : 0;
     access.close(pool);
-    if (this.watch == Watch.never || grants == 0) return;
+    if (!isSensed || grants == 0) return;
     const contention = access.contention;
     let answered = 0;
     for (
@@ -118,15 +120,16 @@ export class Clock {
     this.sensors[pool.level].addMsg3s(startMs + lastMsg3Ms, contention.decodedCount, grants - answered);
   }
 
-  /** Takes in what the base station sees of an open occasion, and says whether the controller wants to look. */
-  private sense(pool: Pool): bool {
+  /** Takes in what the base station sees of an open occasion, and says whether that is kept for the controller. */
+  private sense(pool: Pool, resting: bool): bool {
     const access = this.access;
     const gate = pool.gate;
     if (this.watch == Watch.never && !gate) return false;
     const heard = access.countHeard(pool);
     if (gate) gate.observe(pool.settings.preambles - heard);
+    if (this.watch == Watch.never || (resting && heard < this.wakingPreambles[pool.level])) return false;
     this.sensors[pool.level].addPreambles(heard, access.contention.detectedCount, access.responses.count);
-    return this.watch == Watch.everyOccasion || (this.watch == Watch.whenHeard && heard > 0);
+    return heard > 0 || this.watch == Watch.everyOccasion;
   }
 
   /**
@@ -141,7 +144,7 @@ export class Clock {
     const watchesBoundaries = this.watch != Watch.never;
     const skips = !watchesBoundaries || (resting && this.watch == Watch.whenHeard);
     const waiting = this.openPool;
-    if (waiting) this.close(waiting);
+    if (waiting) this.close(waiting, true);
     if (this.atBoundary) barring.announce();
     this.openPool = null;
     this.atBoundary = false;
@@ -165,11 +168,12 @@ export class Clock {
       }
       this.nowMs = endMs;
       work -= access.open(pool);
-      if (this.sense(pool)) {
+      const isSensed = this.sense(pool, resting);
+      if (isSensed && this.watch != Watch.boundaries) {
         this.openPool = pool;
         return this.report(Stop.occasion);
       }
-      this.close(pool);
+      this.close(pool, isSensed);
     }
     return Stop.work;
   }

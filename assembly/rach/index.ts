@@ -15,6 +15,7 @@ export {
 } from "./clock";
 export { delayOfBin } from "./delays";
 export { ACCESS_CLASSES } from "./devices";
+export { advanceFeedback, createFeedback, restartFeedback } from "./feedback";
 export { Seen } from "./sensor";
 export { MOST_TRANSMISSIONS, createTally, tallyReplication } from "./tally";
 export { Series, createTimeline } from "./timeline";

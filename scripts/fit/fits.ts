@@ -38,6 +38,30 @@ function judgeClassifier(rows: Row[]): Record<string, number> {
   return { "missed on a first frame, %": 100 * missed[0], "after 16, %": 100 * missed[1] };
 }
 
+/** Each cell counts by its ratio, whatever its size. One that does not finish counts as its cutoff. */
+function judgeTimes(rows: Row[]): Record<string, number> {
+  const geometricMean = (values: number[]): number => Math.exp(mean(values.map(Math.log)));
+  const orCutoff = (metric: string, cutoff: number): number[] =>
+    valuesOf(rows, metric).map((value) => value || cutoff);
+  return {
+    "time to connect 99%, s": geometricMean(orCutoff("timeToConnectS", CONTROL_CUTOFF_S)),
+    "mean delay, ms": geometricMean(orCutoff("meanDelayMs", 1000 * CONTROL_CUTOFF_S)),
+    "lost, %": judgeBarring(rows)["lost, %"],
+  };
+}
+
+const CONTROL_CUTOFF_S = 6000;
+const underFeedback = {
+  model: "rach",
+  seed: 101,
+  cutoffS: CONTROL_CUTOFF_S,
+  schemes: { feedback: { control: { type: "feedback" } } },
+};
+const controlKeys = (values: Record<string, number[]>): Fit["keys"] =>
+  Object.fromEntries(
+    Object.entries(values).map(([name, list]) => [`schemes.feedback.control.${name}`, list]),
+  );
+
 export const FITS: Record<string, Fit> = {
   stop: {
     description: "The backlog at which the beam paper's episodes end, against its Fig. 5",
@@ -108,6 +132,83 @@ export const FITS: Record<string, Fit> = {
     },
     constants: { LOAD_PER_DOUBLING: [0, 0.05, 0.1, 0.2], NEARLY_FULL: [0.9, 0.97, 0.99] },
     judge: judgeBarring,
+  },
+  backoff: {
+    description: "The load at which feedback control aims in the TR's cell",
+    scenario: {
+      ...underFeedback,
+      replications: 4,
+      sweep: {
+        "traffic.devices": [18_000, 32_000],
+        "rach.maxTransmissions": [10, 200],
+        "schemes.feedback.lateCollisions": [false, true],
+      },
+    },
+    keys: controlKeys({
+      throughputShare: [0.9, 0.95, 0.97, 0.985],
+      lossShare: [0.0002, 0.002, 0.02],
+      restBelow: [0, 0.25, 0.5, 0.75],
+    }),
+    judge: judgeBarring,
+  },
+  beamload: {
+    description: "The load at which feedback control aims where there are beams",
+    scenario: {
+      ...underFeedback,
+      replications: 3,
+      traffic: { devices: 35_000 },
+      rach: { maxTransmissions: 200 },
+      sweep: { "schemes.feedback.beams": [2, 6, 12] },
+    },
+    keys: controlKeys({ loadPerDoubling: [0, 0.2, 0.4, 1] }),
+    judge: judgeBarring,
+  },
+  factor: {
+    description: "Feedback control by the barring factor, in an LTE cell that also has exempt phones",
+    scenario: {
+      ...underFeedback,
+      replications: 2,
+      network: { standard: "lte" },
+      backgroundS: 300,
+      groups: { meters: {}, phones: { traffic: { shape: "poisson", ratePerS: 0 }, barred: false } },
+      sweep: {
+        "groups.meters.traffic.devices": [16_000, 50_000],
+        "groups.phones.traffic.ratePerS": [10, 600],
+        "schemes.feedback.control.updateMs": [640, 5120],
+      },
+    },
+    keys: controlKeys({
+      t300Share: [0.1, 0.15, 0.3],
+      trendGain: [0, 0.4, 0.7, 1],
+      trendS: [1.5, 4, 10],
+      exemptFactor: [0.001, 0.07, 0.2],
+      barringTimeShare: [0, 0.1, 0.3],
+      leastBarringPeriods: [0, 1.5, 3],
+    }),
+    judge: judgeTimes,
+  },
+  classes: {
+    description: "Feedback control by access classes, in NB-IoT cells",
+    scenario: {
+      ...underFeedback,
+      network: { standard: "nbiot" },
+      traffic: { shape: "uniform" },
+      sweep: {
+        "traffic.devices": [550, 2200],
+        "traffic.periodS": [0, 10, 60],
+        "network.nprach-Periodicity": [640, [160, 320, 640]],
+        "network.inBand": [false, true],
+      },
+    },
+    keys: controlKeys({
+      leastChoices: [1, 24, 48],
+      smoothing: [0.01, 0.03, 0.1, 0.2],
+      backlogShare: [0.2, 0.5, 0.7],
+      carrierShare: [0.25, 0.4, 0.7, 1],
+      openBelow: [1, 1.5, 2.2],
+      closeAbove: [1, 3, 6],
+    }),
+    judge: judgeTimes,
   },
   channel: {
     description:

@@ -34,6 +34,19 @@ export const rachPresets: Record<string, Preset> = {
       },
     },
   },
+  "rach-control": {
+    description:
+      "30,000 devices in 10 s in the TR's LTE cell, by the standard's signals alone: the best fixed setting against feedback control",
+    scenario: {
+      model: "rach",
+      rach: { maxTransmissions: 200 },
+      schemes: {
+        plain: {},
+        tuned: { rach: { backoffMs: 960 }, barring: { type: "fixed", factor: 0.8, timeS: 4 } },
+        feedback: { control: { type: "feedback" } },
+      },
+    },
+  },
   "rach-nbiot": {
     description:
       "1,000 devices wake within a minute in a commercial NB-IoT cell: backoff and class barring against its defaults",

@@ -1,6 +1,8 @@
 // What a key means in one scenario: whether it has any effect, its value in force, and the standard's values for it.
 import type { KeyFacts } from "../model/model.ts";
 import { type Tree, lookUp, rootKey } from "../model/tree.ts";
+import { type Control, controlOf } from "./control/index.ts";
+import { stationOf } from "./control/station.ts";
 import { groupsOf } from "./groups.ts";
 import { namesIn } from "./network/keys.ts";
 import {
@@ -25,6 +27,7 @@ export const REPLACED_BY: Record<string, [lte: string, nbiot: string]> = {
   contentionTimerMs: ["mac-ContentionResolutionTimer", "mac-ContentionResolutionTimer"],
 };
 
+const LONGEST_MODIFICATION_MS = 40_960;
 const NO_BARRING = { 1: "no barring" };
 
 /** The keys of a group at the top of a scenario whose values are not their defaults. */
@@ -70,13 +73,30 @@ function networkFacts(
   };
 }
 
-function barringFacts({ barring, bitmapPeriodMs }: Plan, name: string): KeyFacts | undefined {
+const bitmapPeriods = ({ bitmapPeriodMs }: Plan): KeyFacts["standard"] => ({
+  name: "ab-BarringBitmap period",
+  values: doubling(bitmapPeriodMs, 327_680),
+});
+
+function barringFacts(plan: Plan, name: string): KeyFacts | undefined {
   const standard = {
     factor: { name: "ac-BarringFactor", values: BARRING_FACTORS, meanings: NO_BARRING },
     timeS: { name: "ac-BarringTime", values: BARRING_TIMES_S },
-    rotateMs: { name: "ab-BarringBitmap period", values: doubling(bitmapPeriodMs, 327_680) },
+    rotateMs: bitmapPeriods(plan),
   }[name];
-  return { value: (barring as Tree)[name], standard };
+  return { value: (plan.barring as Tree)[name], standard };
+}
+
+function controlFacts(plan: Plan, control: Control | undefined, name: string): KeyFacts | undefined {
+  if (!control) return undefined;
+  const { signal, updateMs } = stationOf(plan, control);
+  if (name === "signal") return { value: signal };
+  if (name !== "updateMs") return undefined;
+  const standard =
+    signal === "factor"
+      ? { name: "Modification period", values: doubling(plan.factorPeriodMs!, LONGEST_MODIFICATION_MS) }
+      : bitmapPeriods(plan);
+  return { value: updateMs, standard };
 }
 
 function factsIn(
@@ -100,10 +120,14 @@ function factsIn(
   if (name === undefined) return undefined;
   if (group === "network") return networkFacts(plan, name, level);
   if (group === "barring") return barringFacts(plan, name);
+  const control = controlOf(scenario.schemes[label]);
+  if (group === "control") return controlFacts(plan, control, name);
   if (group !== "rach") return undefined;
   if (name !== "backoffMs")
     return { unused: !usesProcedureKey(plan, name), value: (plan.rach as Tree)[name] };
   return {
+    // A built-in controller sets the backoff of every response.
+    unused: control && control.type !== "custom",
     value: plan.backoffMs,
     standard: { name: "Backoff indicator", values: BACKOFFS_MS[plan.standard] },
   };

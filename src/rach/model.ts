@@ -22,7 +22,7 @@ const BLOCK_MS = 25;
 
 function usedBy(scenario: RachScenario, label: string): Row["used"] {
   const plan = planOf(scenario, label);
-  const loads = loadsOf(scenario, scenario.schemes[label], plan);
+  const loads = loadsOf(plan);
   return Object.assign(
     {},
     ...groupsOf(scenario).map(({ traffic, path, periodS }) => ({

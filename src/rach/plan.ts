@@ -29,6 +29,8 @@ export interface Plan extends CellLayout {
   rach: Procedure;
   backoffMs: number;
   lateCollisions: boolean;
+  /** The number of beams, or 0 without a beam receiver. */
+  beams: number;
   retry?: Retry;
   barring: Exclude<Barring, { type: "auto" }>;
 }
@@ -67,6 +69,10 @@ function barringOf({ barring }: Scheme, network: Network | undefined): Plan["bar
     timeS: settings["ac-BarringTime"],
     spread: 0.3,
   };
+}
+
+function beamCountOf({ planner }: RachScenario, { beams = 0 }: Scheme): number {
+  return beams === "adaptive" ? planner.beams : Array.isArray(beams) ? beams.length : beams;
 }
 
 /** A real cell, and any controller, can do only what its standard can signal. */
@@ -130,6 +136,7 @@ function makePlan(scenario: RachScenario, label: string): Plan {
     rach,
     backoffMs: rach.backoffMs === "auto" ? USUAL_BACKOFF_MS[standard] : rach.backoffMs,
     lateCollisions: late || scheme.beams !== undefined,
+    beams: beamCountOf(scenario, scheme),
     retry: retryOf([scenario.retry, scheme.retry], network !== undefined),
     barring: barringOf(scheme, network),
   };

@@ -6,15 +6,13 @@ import type { Settings } from "../wasm/structs.ts";
 import { estimatorOf } from "./barring.ts";
 import { type Group, groupsOf, mostDevices } from "./groups.ts";
 import { hearingOf, loadsOf } from "./load.ts";
-import { BACKOFFS_MS, BARRING_TIMES_S } from "./network/parameters.ts";
+import { BACKOFFS_MS, BARRING_SPREAD, BARRING_TIMES_S } from "./network/parameters.ts";
 import { type Plan, lossClassesOf, planOf } from "./plan.ts";
 import type { Pool } from "./pools.ts";
 import type { RachScenario } from "./scenario.ts";
 import { activationTimesS } from "./traffic.ts";
 
 export const ALL_CLASSES = (1 << ACCESS_CLASSES) - 1;
-/** The standard's: a barred device waits for 0.7 to 1.3 times the barring time. */
-export const BARRING_SPREAD = 0.3;
 
 /** A power in the module's unit. The bounds keep it within f32, and lie far beyond any link. */
 function relativePower({ cell }: RachScenario, powerDbm: number): number {
@@ -112,7 +110,7 @@ export function accessSettings(
   const plan = planOf(scenario, label);
   const { fading, retry, barring } = plan;
   const groups = groupsOf(scenario);
-  const loads = loadsOf(scenario, scenario.schemes[label], plan);
+  const loads = loadsOf(plan);
   const pools = plan.pools.map((pool, level) => {
     const { sensitivityDbm = 0, firstTargetDbm = 0, mostLossDb, link } = pool;
     return {

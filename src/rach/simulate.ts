@@ -1,9 +1,11 @@
 import { createRandom } from "../kernels/random.ts";
 import type { Block, Context, Outcome } from "../model/model.ts";
 import { Stop, Watch } from "../wasm/module.ts";
-import { type Site, cellMaker } from "./cell.ts";
+import type { Settings } from "../wasm/structs.ts";
+import { type Cell, type Site, cellMaker } from "./cell.ts";
 import { type Control, controlOf, controlTypeOf } from "./control/index.ts";
 import { type Agent, standingAction, stationOf } from "./control/station.ts";
+import type { AgentControl } from "./control/type.ts";
 import { AccessEnvironment } from "./environment.ts";
 import { planOf } from "./plan.ts";
 import { ruleDriver } from "./rule.ts";
@@ -14,24 +16,63 @@ import { Timeline } from "./timeline.ts";
 const WORK_PER_CALL = 1e6;
 const STEPS_PER_TICK = 5000;
 
-/** A scheme whose settings no controller changes. */
-async function simulateFixed(
+/** Runs a cell's clock without an environment. */
+interface Driver {
+  watch: Watch;
+  updateMs?: number;
+  /** The function that it gives takes a replication that has just been restarted, and gives one that runs it on for a while and says whether there is more. */
+  attach(cell: Cell): (replication: number) => () => boolean;
+}
+
+async function uncontrolledDriver(site: Site, context: Context): Promise<Driver> {
+  const { barring } = planOf(site.scenario, site.label);
+  if (barring.type === "custom") {
+    const rule = await context.load(barring.module);
+    return {
+      watch: Watch.everyOccasion,
+      attach: (cell) => (replication) => ruleDriver(site, cell, replication, rule),
+    };
+  }
+  const { wasm } = site.engine;
+  return {
+    watch: Watch.never,
+    attach:
+      ({ clock }) =>
+      () =>
+      () =>
+        wasm.advanceClock(clock, WORK_PER_CALL, false) === Stop.work,
+  };
+}
+
+function feedbackDriver({ engine }: Site, settings: Settings<"FeedbackSettings">): Driver {
+  const { wasm } = engine;
+  return {
+    watch: Watch.whenHeard,
+    updateMs: settings.updateMs,
+    attach({ clock }) {
+      const feedback = wasm.createFeedback(engine.create("FeedbackSettings", settings));
+      return () => {
+        wasm.restartFeedback(feedback, clock);
+        return () => wasm.advanceFeedback(feedback, clock, WORK_PER_CALL) === Stop.work;
+      };
+    },
+  };
+}
+
+async function simulateDriven(
   site: Site,
+  driver: Driver,
   { first, count, curves }: Block,
   context: Context,
 ): Promise<Outcome> {
-  const { scenario, label, engine } = site;
-  const { barring } = planOf(scenario, label);
-  const rule = barring.type === "custom" ? await context.load(barring.module) : undefined;
-  const makeCell = cellMaker(site, rule ? Watch.everyOccasion : Watch.never);
+  const makeCell = cellMaker(site, driver.watch, driver.updateMs);
   const timeline = curves ? new Timeline(site) : undefined;
   const cell = makeCell(timeline?.handle);
   const scores = new Scores(site);
+  const start = driver.attach(cell);
   for (let i = 0; i < count; i++) {
-    engine.wasm.restartClock(cell.clock, scenario.seed, first + i, 0);
-    const advance = rule
-      ? ruleDriver(site, cell, first + i, rule)
-      : () => engine.wasm.advanceClock(cell.clock, WORK_PER_CALL, false) === Stop.work;
+    site.engine.wasm.restartClock(cell.clock, site.scenario.seed, first + i, 0);
+    const advance = start(first + i);
     while (advance()) await context.tick(i / count);
     scores.add(cell);
   }
@@ -40,16 +81,16 @@ async function simulateFixed(
   return { values, sums: { ...sums, ...timeline?.sums() } };
 }
 
-async function simulateControlled(
+async function simulateAgents(
   site: Site,
   control: Control,
+  type: AgentControl,
   { first, count, curves }: Block,
   context: Context,
 ): Promise<Outcome> {
   const { scenario, label } = site;
   const plan = planOf(scenario, label);
   const station = stationOf(plan, control);
-  const type = controlTypeOf(control);
   const agentOf = await type.agents({ keys: control, path: `schemes.${label}.control`, station, context });
   const environment = new AccessEnvironment(site, { cells: 1, station, watch: type.watch, curves });
   const { observations, terminated, truncated } = environment;
@@ -77,7 +118,12 @@ async function simulateControlled(
 }
 
 /** Runs a block of replications of one scheme. */
-export function simulateScheme(site: Site, block: Block, context: Context): Promise<Outcome> {
-  const control = controlOf(site.scenario.schemes[site.label]);
-  return control ? simulateControlled(site, control, block, context) : simulateFixed(site, block, context);
+export async function simulateScheme(site: Site, block: Block, context: Context): Promise<Outcome> {
+  const { scenario, label } = site;
+  const control = controlOf(scenario.schemes[label]);
+  if (!control) return simulateDriven(site, await uncontrolledDriver(site, context), block, context);
+  const type = controlTypeOf(control);
+  if ("agents" in type) return simulateAgents(site, control, type, block, context);
+  const settings = type.settings(control, stationOf(planOf(scenario, label), control));
+  return simulateDriven(site, feedbackDriver(site, settings), block, context);
 }

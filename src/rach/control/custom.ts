@@ -6,7 +6,7 @@ import { isTree } from "../../model/tree.ts";
 import { ACCESS_CLASSES, Observed, Seen, Watch } from "../../wasm/module.ts";
 import { listValues } from "../network/parameters.ts";
 import { ACTION, type Agent, type Level, type Station } from "./station.ts";
-import { type ControlType, controlSchema } from "./type.ts";
+import { type AgentControl, controlSchema } from "./type.ts";
 
 /** One coverage level: its settings, and what was seen there since the last call. */
 export interface LevelSeen extends Level {
@@ -158,7 +158,7 @@ const schema = controlSchema(
   },
 );
 
-export const customControl: ControlType<typeof schema> = {
+export const customControl: AgentControl<typeof schema> = {
   schema,
   watch: Watch.whenHeard,
   async agents({ keys, path, station, context }) {

@@ -5,10 +5,11 @@ import { key } from "../../model/keys.ts";
 import { STANDARD_NAMES } from "../network/parameters.ts";
 import type { Plan } from "../plan.ts";
 import { customControl } from "./custom.ts";
+import { feedbackControl } from "./feedback.ts";
 import { type BarringSignal, leastUpdateMs, stationOf } from "./station.ts";
 import type { ControlType } from "./type.ts";
 
-const controlTypes = [customControl] as const;
+const controlTypes = [feedbackControl, customControl] as const;
 
 export interface Control {
   type: string;

@@ -1,6 +1,7 @@
 // What a base station knows of its own cell, and the layout of what it signals. The module's `Observed` is that of what
 // it sees. A controller is given these and nothing else: no scenario, no traffic and no backlog.
 import { ACCESS_CLASSES } from "../../wasm/module.ts";
+import { carrierRoomOf, hearingOf } from "../load.ts";
 import { BACKOFFS_MS, BARRING_FACTORS, BARRING_TIMES_S } from "../network/parameters.ts";
 import type { Plan } from "../plan.ts";
 
@@ -12,6 +13,8 @@ export interface Level {
   /** What each occasion offers. */
   preambles: number;
   grants: number;
+  /** In NB-IoT: the connections at each occasion for which the carrier has room, if no other level uses it. Else infinite. */
+  carrierRoom: number;
   /** The mean time between occasions. */
   occasionMs: number;
   /** From the start of an occasion to the end of its response window. */
@@ -22,9 +25,15 @@ export interface Level {
 export interface Station {
   levels: Level[];
   lateCollisions: boolean;
+  /** The number of beams, or 0 without a beam receiver. */
+  beams: number;
+  /** The chance that a device in coverage is heard at its second transmission. */
+  hearing: number;
   maxTransmissions: number;
   /** Infinite where attempts have no timer. */
   t300Ms: number;
+  /** T3411, after which a failed attempt is made again. Infinite where devices give up. */
+  retryAfterMs: number;
   signal: BarringSignal;
   /** The barring can change at each multiple of this. What is chosen at one such boundary holds from the next. */
   updateMs: number;
@@ -47,13 +56,17 @@ export function stationOf(
     levels: plan.pools.map((pool) => ({
       preambles: pool.preambles,
       grants: pool.grants,
+      carrierRoom: carrierRoomOf(plan, pool),
       occasionMs: pool.periodMs / pool.occasionsPerPeriod,
       windowEndMs: pool.windowOpensMs + pool.windowMs,
       contentionTimerMs: pool.contentionTimerMs,
     })),
     lateCollisions: plan.lateCollisions,
+    beams: plan.beams,
+    hearing: hearingOf(plan, [2]),
     maxTransmissions: plan.maxTransmissions,
     t300Ms: plan.t300Ms,
+    retryAfterMs: 1000 * (plan.retry?.afterS ?? Infinity),
     signal,
     updateMs: keys.updateMs === "auto" ? leastUpdateMs(plan, signal)! : keys.updateMs,
     backoffsMs: BACKOFFS_MS[plan.standard],

@@ -4,6 +4,7 @@ import type { Random } from "../../kernels/random.ts";
 import { auto, key } from "../../model/keys.ts";
 import type { Context } from "../../model/model.ts";
 import type { Watch } from "../../wasm/module.ts";
+import type { Settings } from "../../wasm/structs.ts";
 import type { Agent, Station } from "./station.ts";
 
 export const stationKeys = {
@@ -39,10 +40,19 @@ export interface Brief<Keys> {
   context: Context;
 }
 
-export interface ControlType<S extends z.ZodType = z.ZodType> {
+/** A controller in TypeScript, which steps an `AccessEnvironment`. */
+export interface AgentControl<S extends z.ZodType = z.ZodType> {
   schema: S;
   /** When it looks: at the boundaries alone, or also whenever somebody is heard. */
   watch: Watch;
   /** Does the set-up for many episodes. The function that it gives makes the agent of one, which may ask for a stream of its own. */
   agents(brief: Brief<z.output<S>>): Promise<(random: () => Random) => Agent>;
 }
+
+/** The controller in the module, which is shown the same observations there. */
+export interface BuiltInControl<S extends z.ZodType = z.ZodType> {
+  schema: S;
+  settings(keys: z.output<S>, station: Station): Settings<"FeedbackSettings">;
+}
+
+export type ControlType = AgentControl | BuiltInControl;

@@ -40,6 +40,8 @@ const BARRING_PERCENTS = [...steps(0, 30, 5), ...steps(40, 70, 10), ...steps(75,
 
 /** A factor of 1 stands for a SIB that bars nobody. */
 export const BARRING_FACTORS = [...BARRING_PERCENTS, 100].map((percent) => percent / 100);
+/** A barred device waits for 0.7 to 1.3 times the barring time. */
+export const BARRING_SPREAD = 0.3;
 export const BARRING_TIMES_S = doubling(4, 512);
 
 /** The backoff indicator of TS 36.321. It is sent in each response, not in a SIB. */

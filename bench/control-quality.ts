@@ -1,0 +1,123 @@
+// `npx tsx bench/control-quality.ts [study] [lte] [nbiot] [ddqn]`: the controllers against their targets, and against the
+// best fixed settings that `tune` finds. It needs the package built, takes a few minutes, and exits with 1 on a miss.
+import { type Row, run, tune } from "rachlab";
+
+const FEEDBACK = { control: { type: "feedback" } };
+const STUDY_CELL = { model: "rach", rach: { maxTransmissions: 200 } };
+const BACKOFF = { "rach.backoffMs": null };
+const FACTOR = {
+  barring: { type: "fixed" },
+  vary: { ...BACKOFF, "schemes.fixed.barring.factor": null, "schemes.fixed.barring.timeS": null },
+};
+const ROTATION = {
+  barring: { type: "rotating" },
+  vary: { ...BACKOFF, "schemes.fixed.barring.rotateMs": null },
+};
+const NO_BARRING = { barring: { type: "none" }, vary: BACKOFF };
+
+function report(met: boolean, text: string): void {
+  if (!met) process.exitCode = 1;
+  console.log(`${met ? "ok  " : "MISS"} ${text}`);
+}
+
+/** A run that does not get there by its cutoff counts as endless. */
+const valueOf = ({ metrics }: Pick<Row, "metrics">, metric: string): number =>
+  metrics[metric].mean ?? Infinity;
+const rowOf = async (scenario: object, scheme: object): Promise<Row> =>
+  (await run({ ...scenario, schemes: { scheme } })).rows[0];
+
+async function bestFixed(
+  scenario: object,
+  kinds: { barring: object; vary: Record<string, null> }[],
+  question: { minimise: string; require?: string },
+): Promise<{ value: number; setting: string }> {
+  let best = { value: Infinity, setting: "none" };
+  for (const { barring, vary } of kinds) {
+    const [row] = (await tune({ ...scenario, schemes: { fixed: { barring } } }, { ...question, vary })).rows;
+    const value = row.values ? valueOf(row as Pick<Row, "metrics">, question.minimise) : Infinity;
+    if (value < best.value) best = { value, setting: Object.values(row.values!).join(", ") };
+  }
+  return best;
+}
+
+const LEAST_DELAY = { minimise: "meanDelayMs", require: "successProbability>=0.999" };
+
+async function study(): Promise<void> {
+  for (const [devices, lateCollisions, targetMs] of [
+    [10_000, false, 30],
+    [20_000, false, 550],
+    [30_000, false, 2150],
+    [40_000, false, 3900],
+    [30_000, true, 4500],
+  ] as const) {
+    const row = await rowOf({ ...STUDY_CELL, traffic: { devices } }, { ...FEEDBACK, lateCollisions });
+    const [delayMs, success] = [valueOf(row, "meanDelayMs"), valueOf(row, "successProbability")];
+    const name = `${devices} devices${lateCollisions ? ", late collisions" : ""}`;
+    const figures = `${(100 * success).toFixed(2)}% connect, in ${delayMs.toFixed(0)} ms (target ${targetMs})`;
+    report(success >= 0.999 && delayMs <= targetMs, `${name}: ${figures}`);
+  }
+}
+
+/**
+ * The time to connect 99%, at each load. Collapsed cells cost the most to simulate, so the search stops each of them
+ * `searchS` after the last activation, which is well after the best setting has finished.
+ */
+async function realCell(
+  standard: string,
+  traffic: object,
+  loads: number[],
+  fullLoad: number,
+  searchS: number,
+): Promise<void> {
+  let logSum = 0;
+  for (const devices of loads) {
+    const cell = { model: "rach", network: { standard }, traffic: { ...traffic, devices }, cutoffS: 7200 };
+    const scenario = { ...cell, replications: standard === "lte" ? 4 : 20 };
+    const kinds = standard === "lte" ? [FACTOR] : [NO_BARRING, ROTATION];
+    const fixed = await bestFixed({ ...scenario, cutoffS: searchS }, kinds, { minimise: "timeToConnectS" });
+    const plainS = valueOf(await rowOf(scenario, {}), "timeToConnectS");
+    const feedbackS = valueOf(await rowOf(scenario, FEEDBACK), "timeToConnectS");
+    logSum += Math.log(feedbackS / fixed.value);
+    const [defaults, tuned, ours] = [plainS, fixed.value, feedbackS].map((timeS) => `${timeS.toFixed(1)} s`);
+    const isFastEnough = devices <= fullLoad || 2 * feedbackS <= Math.min(plainS, cell.cutoffS);
+    report(
+      isFastEnough,
+      `${standard}, ${devices} devices: defaults ${defaults}, tuned ${tuned} (${fixed.setting}), feedback ${ours}`,
+    );
+  }
+  const ratio = Math.exp(logSum / loads.length);
+  report(
+    ratio <= 1.25,
+    `${standard}: feedback takes ${ratio.toFixed(2)} of the tuned time, on the geometric mean (target 1.25)`,
+  );
+}
+
+async function ddqn(): Promise<void> {
+  const scenario = { ...STUDY_CELL, traffic: { leastDevices: 5000, devices: 40_000 }, replications: 100 };
+  for (const seed of [1, 2, 3]) {
+    const fixed = await bestFixed({ ...scenario, seed, replications: 20 }, [FACTOR], LEAST_DELAY);
+    const [backoffMs, factor, timeS] = fixed.setting.split(", ").map(Number);
+    const schemes = {
+      ddqn: { control: { type: "ddqn", learner: "fused" } },
+      tuned: { rach: { backoffMs }, barring: { type: "fixed", factor, timeS } },
+      feedback: FEEDBACK,
+    };
+    const { rows } = await run({ ...scenario, seed, schemes });
+    const [learnt, tuned, feedback] = rows.map((row) => valueOf(row, "meanDelayMs").toFixed(0));
+    const success = valueOf(rows[0], "successProbability");
+    const figures = `${learnt} ms with ${(100 * success).toFixed(2)}% connected, tuned ${tuned} ms (${fixed.setting})`;
+    report(
+      success >= 0.999 && Number(learnt) < Number(tuned),
+      `seed ${seed}: ddqn ${figures}, feedback ${feedback} ms`,
+    );
+  }
+}
+
+const parts: Record<string, () => Promise<void>> = {
+  study,
+  // At best the LTE cell serves 1,800 devices a second, and the NB-IoT cell 8.
+  lte: () => realCell("lte", {}, [5000, 10_000, 20_000, 40_000, 80_000, 180_000], 18_000, 700),
+  nbiot: () => realCell("nbiot", { shape: "uniform" }, [125, 250, 500, 1000, 2000, 5000], 500, 3600),
+  ddqn,
+};
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) await parts[name]();
