@@ -55,6 +55,11 @@ export class Frame {
   /** Sets of slots: by sector, and by device. */
   collisions: Span<u32>;
   sent: Span<u32>;
+  /** By sector: the slots in which a strong sender may have gone unreported, though there was no collision. */
+  open: Span<u32>;
+  /** Under capture: the margin c, and the detections. Otherwise those are null. */
+  captureDb: f32;
+  detections: Detections | null;
   measured: Links;
   /** By measured link. */
   gainDb: Span<f32>;

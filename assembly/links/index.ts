@@ -1,2 +1,3 @@
 export { findMeasuredLinks, findUnknownLinks } from "./known";
+export { countCaptures, indexDetections, openCapturedCells } from "./capture";
 export { linkDistances } from "./centroid";

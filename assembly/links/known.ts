@@ -1,5 +1,6 @@
 // What the reports of a frame say about each link (eqs. 5-6).
 import { List, Span, allocate, groupByKey, reserve } from "../core";
+import { LANES } from "../math/lanes";
 import { Detections, Frame, listSlots, sortLinks } from "./frame";
 
 /**
@@ -49,8 +50,8 @@ function nearAll(point: v128, points: Span<v128>, count: i32, lowest: v128, high
 }
 
 /**
- * Fills `unknown`, whose `start` must be zero, with the sectors that collided in every slot in which the device was
- * heard (else eq. 5 applies) and lie within `farM` of every site that heard it (else eq. 6 does).
+ * Fills `unknown`, whose `start` must be zero, with the sectors that collided or were open in every slot in which the
+ * device was heard (else eq. 5 applies) and lie within `farM` of every site that heard it (else eq. 6 does).
  * Returns false if there are more than `limit`.
  */
 export function findUnknownLinks(frame: Frame, limit: i32): bool {
@@ -61,11 +62,12 @@ export function findUnknownLinks(frame: Frame, limit: i32): bool {
   const farM = network.farM;
   const slotRoom = 32 * slotWords;
   const slots = reserve<i32>(slotRoom);
+  const unclear = reserve<u32>(slotWords);
   const grid = network.grid(farM / 2);
 
-  // A sector's place is its number in grid order. `collided` is [place / 64][slot], with a bit for each place,
+  // A sector's place is its number in grid order. `unclearAt` is [place / 64][slot], with a bit for each place,
   // so that one AND tests 64 sectors.
-  const collided = allocate<u64>((sectors >> 6) + 1, slotRoom);
+  const unclearAt = allocate<u64>((sectors >> 6) + 1, slotRoom);
   const sectorAt = reserve<i32>(sectors);
   const pointOf = reserve<v128>(sectors);
   for (let place = 0; place < sectors; place++) {
@@ -73,14 +75,18 @@ export function findUnknownLinks(frame: Frame, limit: i32): bool {
     const sector = site * sectorsPerSite + (place % sectorsPerSite);
     sectorAt[place] = sector;
     pointOf[sector] = f64x2(network.siteX[site], network.siteY[site]);
-    const bySlot = collided.from((place >> 6) * slotRoom);
-    for (let k = listSlots(slots, frame.collisions.from(sector * slotWords), slotWords) - 1; k >= 0; k--) {
+    const bySlot = unclearAt.from((place >> 6) * slotRoom);
+    for (let w = 0, word = sector * slotWords; w < slotWords; w += LANES, word += LANES)
+      unclear.store4(w, v128.or(frame.collisions.load4(word), frame.open.load4(word)));
+    for (let k = listSlots(slots, unclear, slotWords) - 1; k >= 0; k--) {
       const slot = slots[k];
       bySlot[slot] |= (<u64>1) << place;
     }
   }
 
   const heardAt = reserve<v128>(sectors);
+  // By sector: the last device so far that is measured there. The cells that decoded a device may be open themselves.
+  const lastHeard = reserve<i32>(sectors).fill(-1, sectors);
   const foundSector = new List<i32>(16 * frame.devices);
   const foundDevice = new List<i32>(16 * frame.devices);
   for (let j = 0; j < frame.devices; j++) {
@@ -90,6 +96,7 @@ export function findUnknownLinks(frame: Frame, limit: i32): bool {
     let heard = 0;
     for (let k = frame.measured.start[j], end = frame.measured.start[j + 1]; k < end; k++) {
       const point = pointOf[frame.measured.sector[k]];
+      lastHeard[frame.measured.sector[k]] = j;
       lowest = f64x2.pmin(lowest, point);
       highest = f64x2.pmax(highest, point);
       heardAt[heard++] = point;
@@ -106,12 +113,13 @@ export function findUnknownLinks(frame: Frame, limit: i32): bool {
       const first = sectorsPerSite * grid.start(strip, firstColumn);
       const end = sectorsPerSite * grid.start(strip, lastColumn + 1);
       for (let place = first; place < end; place = (place | 63) + 1) {
-        const bySlot = collided.from((place >> 6) * slotRoom);
-        let alwaysCollided: u64 = (<u64>-1) << place;
-        if (end <= (place | 63)) alwaysCollided &= ~((<u64>-1) << end);
-        for (let k = 0; k < slotCount; k++) alwaysCollided &= bySlot[slots[k]];
-        for (; alwaysCollided; alwaysCollided &= alwaysCollided - 1) {
-          const sector = sectorAt[(place & ~63) + <i32>ctz(alwaysCollided)];
+        const bySlot = unclearAt.from((place >> 6) * slotRoom);
+        let alwaysUnclear: u64 = (<u64>-1) << place;
+        if (end <= (place | 63)) alwaysUnclear &= ~((<u64>-1) << end);
+        for (let k = 0; k < slotCount; k++) alwaysUnclear &= bySlot[slots[k]];
+        for (; alwaysUnclear; alwaysUnclear &= alwaysUnclear - 1) {
+          const sector = sectorAt[(place & ~63) + <i32>ctz(alwaysUnclear)];
+          if (lastHeard[sector] == j) continue;
           if (!nearAll(pointOf[sector], heardAt, heard, lowest, highest, farM * farM)) continue;
           foundSector.push(sector);
           foundDevice.push(j);

@@ -4,18 +4,16 @@ import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError, quote } from "../base/errors.ts";
 import type { ClassifyOptions, ClassifySummary, TextSource } from "../links/index.ts";
+import { type ClassifySettings, classifyKeys } from "../links/classify-options.ts";
 import { methods } from "../links/classifiers/methods.ts";
+import { describeClassification } from "../links/summary.ts";
 import { withClassifierThread } from "../node/classifier-thread.ts";
 import { checkDistinct, explainFileError, readBytes, readText, streamText } from "../node/files.ts";
 import { writeWhole } from "../node/write.ts";
-import { attended, numberIn, printJson, repeated } from "./shared.ts";
+import { addKeyOptions, flagOf, formatLines, inFlags } from "./options.ts";
+import { attended, printJson, repeated } from "./shared.ts";
 
-type Numbers = Pick<
-  ClassifyOptions,
-  "thresholdDb" | "farM" | "falseAlarm" | "slots" | "sectors" | "accessProbability" | "seed"
->;
-
-interface Flags extends Numbers {
+interface Flags extends ClassifySettings {
   sites: string;
   out: string;
   method: string;
@@ -51,42 +49,6 @@ async function schemeOf({ method, set = [] }: Flags): Promise<ClassifyOptions["m
   return { ...Object.fromEntries(entries), type: method } as ClassifyOptions["method"];
 }
 
-const percent = (share: number | null): string =>
-  share === null ? "undefined" : `${Number((100 * share).toPrecision(3))}%`;
-const rounded = (value: number | null): string =>
-  value === null ? "undefined" : `${Number(value.toPrecision(4))}`;
-
-function formatSummary(
-  { method, frames, devices, links, used, accuracy }: ClassifySummary,
-  flags: Flags,
-): string {
-  const source = (key: keyof Numbers): string => (flags[key] === undefined ? " (from the reports)" : "");
-  const rows = [
-    ["method", method],
-    ["frames", `${frames}, with ${devices} detected devices`],
-    ["slots", `${used.slots}${source("slots")}`],
-    ["sectors", `${used.sectors} a site${source("sectors")}`],
-    ["access probability", `${rounded(used.accessProbability)}${source("accessProbability")}`],
-    ["far distance", `${used.farM} m${source("farM")}`],
-    ...("strayRate" in used ? [["stray-collision rate", rounded(used.strayRate)]] : []),
-    ["measured links", `${links.measured}`],
-    ["inferred links", `${links.inferred}, of which ${links.inferredStrong} strong`],
-  ];
-  if (accuracy) {
-    const { missRate, atFalseAlarm, auc, decisions } = accuracy;
-    rows.push(
-      ["miss rate", `${percent(missRate)} at a false-alarm rate of ${atFalseAlarm}`],
-      ["AUC", rounded(auc)],
-      [
-        "miss rate as written",
-        `${percent(decisions.missRate)} at a false-alarm rate of ${rounded(decisions.falseAlarm)}${flags.falseAlarm === undefined && methods[method as keyof typeof methods].calibrated ? "; --false-alarm moves it" : ""}`,
-      ],
-    );
-  }
-  rows.push(["written to", flags.out]);
-  return rows.map(([label, value]) => `${label.padEnd(22)}${value}`).join("\n");
-}
-
 async function classify(
   reports: string,
   flags: Flags,
@@ -103,7 +65,10 @@ async function classify(
     reports: open(reports),
     sites,
     method: await schemeOf(flags),
-    memory: resumed ? { name: memory, bytes: await readBytes(memory, MEMORY_BYTES) } : undefined,
+    memory:
+      memory === undefined
+        ? undefined
+        : { name: memory, bytes: resumed ? await readBytes(memory, MEMORY_BYTES) : undefined },
     truth: truth === undefined ? undefined : open(truth),
     signal,
     loadModule: (module) => loadModule(resolve(module)),
@@ -111,28 +76,29 @@ async function classify(
   await writeWhole(out, formatLinks(job, sites));
   if (memory !== undefined) {
     await writeWhole(memory, job.saveMemory());
-    console.error(resumed ? `Resumed from ${memory}, and updated it.` : `Started a new memory in ${memory}.`);
+    if (flags.method === "custom")
+      console.error(`${memory} holds the settings taken from the reports, and nothing of your module's.`);
+    else
+      console.error(
+        resumed ? `Resumed from ${memory}, and updated it.` : `Started a new memory in ${memory}.`,
+      );
   }
   return job.summary();
 }
 
-/** Names an option as it was typed: `falseAlarm` is --false-alarm, and `method.window` is --set window. */
-function inFlags(error: unknown): never {
-  if (!(error instanceof InputError && error.key)) throw error;
-  const flag = error.key.startsWith("method.")
-    ? error.key.replace("method.type", "method").replace("method.", "set ")
-    : error.key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  throw new InputError(`--${flag}${error.message.slice(error.key.length)}`);
+/** `method.window` was typed as --set window. */
+function typedAs(key: string): string {
+  return key.startsWith("method.")
+    ? key.replace("method.type", "--method").replace("method.", "--set ")
+    : flagOf(key);
 }
 
 export function addClassify(parent: Command): void {
-  const number = numberIn(-Infinity, Infinity);
-  parent
+  const command = parent
     .command("classify")
     .description("find each device's strong links from sector reports")
     .argument("<reports>", "CSV or .csv.gz: frame,slot,site,sector,outcome,device,gain_db")
-    .requiredOption("--sites <file>", "CSV: site, then x_m,y_m or latitude,longitude")
-    .requiredOption("--threshold-db <dB>", "a link is strong from this gain up", number)
+    .requiredOption("--sites <file>", "CSV or GeoJSON: site, then x_m,y_m or latitude,longitude")
     .requiredOption("--out <file>", "where the links go; a name ending in .gz is compressed")
     .option("--method <name>", Object.keys(methods).join(", "), "belief")
     .option(
@@ -140,31 +106,20 @@ export function addClassify(parent: Command): void {
       "a key of the method, such as window=2 or module=./mine.mjs; may be repeated",
       repeated,
     )
-    .option("--false-alarm <P>", "the share of weak links that may be called strong", number)
     .option("--memory <file>", "resume from this file if it exists, and save to it")
-    .option("--truth <file>", "CSV of the truly strong links; prints the miss rate and AUC")
-    .option(
-      "--far-m <metres>",
-      "no device reaches two sites further apart (default: from the reports)",
-      number,
-    )
-    .option("--slots <N>", "pilot slots a frame (default: from the reports)", number)
-    .option("--sectors <N>", "sectors a site (default: from the reports)", number)
-    .option(
-      "--access-probability <P>",
-      "chance that a device sends in a slot (default: from the reports)",
-      number,
-    )
-    .option("--seed <N>", "for methods that draw random numbers (default: 1)", number)
+    .option("--truth <file>", "CSV of the truly strong links; prints the miss rate and AUC");
+  addKeyOptions(command, classifyKeys)
+    .addHelpText("after", "\nA setting that is auto is taken from the reports.")
     .option("--json", "print the summary as JSON")
     .action(async (reports: string, flags: Flags) => {
       const summary = await attended(({ signal }) =>
         withClassifierThread({ seed: flags.seed ?? 1, signal }, (load) =>
           classify(reports, flags, signal, load),
         ),
-      ).catch(inFlags);
+      ).catch((error: unknown) => inFlags(error, typedAs));
+      const { lines, notes } = describeClassification(summary, flags);
       if (flags.json) printJson(summary);
-      else console.log(formatSummary(summary, flags));
-      for (const note of [...summary.notes, ...(summary.accuracy?.notes ?? [])]) console.error(note);
+      else console.log(formatLines([...lines, ["written to", flags.out]]));
+      for (const note of notes) console.error(note);
     });
 }

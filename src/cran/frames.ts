@@ -1,3 +1,4 @@
+import { emptyCaptureCount } from "../links/capture.ts";
 import type { Frame, Links } from "../links/frame.ts";
 import { deriveFrame } from "../links/known.ts";
 import { Engine } from "../wasm/engine.ts";
@@ -27,7 +28,7 @@ export type FrameKind = "window" | "warmup" | "scored";
 export function createStage(engine: Engine, scenario: CranScenario, replication: number): Stage {
   const world = createWorld(scenario, replication);
   const findLinks = createChannel(engine, scenario, world, relevantFloorDb(scenario));
-  return { engine, scenario, replication, world, findLinks };
+  return { engine, scenario, replication, world, findLinks, captures: emptyCaptureCount() };
 }
 
 /**
@@ -43,11 +44,13 @@ export function* stepFrames(
   if (count <= 0) return;
   const before = stage.engine.wasm.mark();
   const traffic = new Traffic(stage, kind);
+  // How many window frames there are depends on the schemes, so the scored frames must learn nothing from them.
+  const seen = kind === "window" ? emptyCaptureCount() : stage.captures;
   const steady = yield* traffic.settle();
   for (let played = 0; played < count; played++) {
     const { block, devices, counts } = traffic.step();
     const { reports, strong, active } = block.report();
-    const frame = deriveFrame(stage.world.network, reports);
+    const frame = deriveFrame(stage.world.network, reports, { seen });
     const positions = { x: pick(devices.x, active), y: pick(devices.y, active) };
     yield { frame, strong, positions, counts, steady, warmup: kind !== "scored" };
   }

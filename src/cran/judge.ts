@@ -3,9 +3,10 @@ import { InputError } from "../base/errors.ts";
 import { createRandom } from "../kernels/random.ts";
 import type { Classifier } from "../links/frame.ts";
 import { methods } from "../links/classifiers/methods.ts";
+import { decide } from "../links/decide.ts";
+import type { Judged } from "../links/judge.ts";
 import { labelLinks } from "../links/truth.ts";
 import type { Context, Outcome } from "../model/model.ts";
-import type { Scored } from "../stats/roc.ts";
 import { type Engine, withEngine } from "../wasm/engine.ts";
 import { type FrameKind, type SimulatedFrame, createStage, stepFrames } from "./frames.ts";
 import { outcomeOf } from "./metrics.ts";
@@ -70,7 +71,7 @@ async function judge(
     await inTurn((classifier) => classifier.observe?.(frame));
   }
 
-  const scored = schemes.map((): Scored[] => []);
+  const scored = schemes.map((): Judged[] => []);
   const counts: Counts[] = [];
   let [steady, kept] = [true, 0];
   for await (const played of framesOf("scored", scenario.frames)) {
@@ -83,9 +84,14 @@ async function judge(
         "frames",
       );
     }
-    await inTurn(async (classifier, i) =>
-      scored[i].push({ labels, scores: await classifier.classify(played.frame) }),
-    );
+    await inTurn(async (classifier, i) => {
+      const scores = await classifier.classify(played.frame);
+      scored[i].push({
+        labels,
+        scores,
+        strong: decide(schemes[i], played.frame, scores, { seed: scenario.seed }),
+      });
+    });
     counts.push(played.counts);
     steady = played.steady;
   }

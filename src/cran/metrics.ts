@@ -1,5 +1,6 @@
+import { type Judged, decisionRates } from "../links/judge.ts";
 import type { Curve, Metric, Outcome } from "../model/model.ts";
-import { type Scored, pooledRoc } from "../stats/roc.ts";
+import { pooledRoc } from "../stats/roc.ts";
 import { pow } from "../wasm/math.ts";
 import { predictedDetectionRate } from "./derived.ts";
 import type { CranScenario } from "./scenario.ts";
@@ -80,7 +81,24 @@ export const metrics = {
     whyUndefined: "the unknown links are not of both kinds",
     headline: true,
   },
+  decidedMissRate: {
+    label: "Missed as decided",
+    definition: "The share of strong links missed at the scheme's own threshold, which needs no truth",
+    range: [0, 1],
+    trials: "strongLinks",
+    whyUndefined: NOBODY,
+  },
+  decidedFalseAlarm: {
+    label: "P_F as decided",
+    definition: "The share of weak links called strong at that threshold",
+    range: [0, 1],
+    trials: "weakLinks",
+    whyUndefined: `${NOBODY}, or none has a weak link`,
+  },
 } satisfies Record<string, Metric>;
+
+/** The metrics that depend on the classifier. */
+export const SCHEME_METRICS = ["missRate", "auc", "decidedMissRate", "decidedFalseAlarm"];
 
 /** The ROC is kept at these false-alarm rates: ten a decade from 1e-8 to 1. */
 const falseAlarmGrid = (): number[] => Array.from({ length: 81 }, (_, i) => pow(10, (i - 80) / 10));
@@ -90,7 +108,7 @@ export function outcomeOf(
   scenario: CranScenario,
   counts: Counts[],
   steady: boolean,
-  scored: Scored[],
+  scored: Judged[],
 ): Outcome {
   const total = (name: keyof Counts): number => counts.reduce((sum, frame) => sum + frame[name], 0);
   const detected = total("detected");
@@ -101,6 +119,7 @@ export function outcomeOf(
       ? scenario.falseAlarm
       : (falseLinksPerDevice * detected) / roc.negatives;
   const missRate = roc.missRate(falseAlarm);
+  const decided = decisionRates(scored);
   const values = {
     detectionRate: detected / total("active"),
     predictedDetectionRate: predictedDetectionRate(access),
@@ -112,6 +131,8 @@ export function outcomeOf(
     maxFalseAlarm: roc.mostFalseAlarm,
     missRate,
     auc: roc.auc,
+    decidedMissRate: decided.missRate,
+    decidedFalseAlarm: decided.falseAlarm,
     active: total("active"),
     arrived: total("arrived"),
     strongLinks: roc.positives,

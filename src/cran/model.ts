@@ -1,10 +1,11 @@
 import { methods } from "../links/classifiers/methods.ts";
 import type { Model } from "../model/model.ts";
+import type { Tree } from "../model/tree.ts";
 import { checkScenario } from "./check.ts";
 import { sweepFigures } from "./curves.ts";
 import { siteCount } from "./derived.ts";
 import { judgeSchemes, windowShortfalls } from "./judge.ts";
-import { metrics } from "./metrics.ts";
+import { SCHEME_METRICS, metrics } from "./metrics.ts";
 import { type CranScenario, scenarioSchema } from "./scenario.ts";
 import { devicesAFrame, replicationMs } from "./size.ts";
 import { summarise } from "./summary.ts";
@@ -18,13 +19,24 @@ function classifyingMs(scenario: CranScenario): number {
   );
 }
 
+/** Whether a key sets α or β, which show only in the rates as decided. */
+function setsDecision([path, value]: [string, unknown]): boolean {
+  return (path.endsWith("alpha") && value !== 0) || (path.endsWith("betaDb") && value !== "auto");
+}
+
 export const cran: Model<CranScenario> = {
   title: "C-RAN random access and link classification",
   schema: scenarioSchema,
   metrics,
   standIn: {
     scheme: { type: "baseline" },
-    metrics: Object.keys(metrics).filter((name) => name !== "missRate" && name !== "auc"),
+    metrics: Object.keys(metrics).filter((name) => !SCHEME_METRICS.includes(name)),
+  },
+
+  presentation({ schemes = {} }, rows) {
+    const settings = [...Object.values(schemes as Tree), ...rows.map(({ point }) => point)];
+    const headline = settings.flatMap((keys) => Object.entries(keys as Tree)).some(setsDecision);
+    return { decidedMissRate: { headline }, decidedFalseAlarm: { headline } };
   },
 
   check(scenario) {

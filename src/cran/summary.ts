@@ -29,7 +29,9 @@ function whyOutage(scenario: CranScenario, share: number): string {
 
 function whyRuledOut({ network, receiver }: CranScenario, share: number): string {
   const causes = [
-    ...(receiver.captureDb === "off" ? [] : ["capture hides senders from eq. 5"]),
+    ...(receiver.captureDb === "off"
+      ? []
+      : ["the reports did not show all capture, which hides senders from eq. 5"]),
     ...(network.farM === "auto" ? [] : [`network.farM of ${network.farM} m may be too short for eq. 6`]),
   ];
   return `${percent(share)} of strong links are taken as known to be weak, so every scheme misses them: ${causes.join(", and ")}.`;

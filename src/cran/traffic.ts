@@ -1,6 +1,7 @@
 // Arrivals and the queue of devices that are not yet detected, frame after frame.
 import { InputError } from "../base/errors.ts";
 import { type Random, createRandom, purposeOf } from "../kernels/random.ts";
+import type { CaptureCount } from "../links/capture.ts";
 import type { Engine } from "../wasm/engine.ts";
 import type { Handle } from "../wasm/module.ts";
 import { log } from "../wasm/math.ts";
@@ -29,6 +30,8 @@ export interface Stage {
   replication: number;
   world: World;
   findLinks(devices: Devices): FoundLinks;
+  /** What the reports so far show of capture. Classifiers are never told the receiver's own margin. */
+  captures: CaptureCount;
 }
 
 type Active = Devices & { waited: Int32Array };

@@ -3,14 +3,16 @@ import { createRandom } from "../kernels/random.ts";
 import { createContext } from "../model/context.ts";
 import type { Context } from "../model/model.ts";
 import { Engine } from "../wasm/engine.ts";
-import { type ClassifyOptions, checkOptions } from "./classify-options.ts";
-import { thresholdAt } from "./decide.ts";
-import type { Classifier, Network } from "./frame.ts";
-import { type Accuracy, type Judged, judge } from "./judge.ts";
+import { type ClassifyOptions, checkOptions, given } from "./classify-options.ts";
+import { decide } from "./decide.ts";
+import type { Classifier, Frame, Network } from "./frame.ts";
+import { type Judged, judge } from "./judge.ts";
+import { LearnedFrames } from "./files/learned-frames.ts";
 import { type Memory, checkMemory, decodeMemory, encodeMemory, hashSites } from "./files/memory-file.ts";
 import type { Workshop } from "./classifiers/method.ts";
 import { type MethodOptions, methods } from "./classifiers/methods.ts";
 import { type NamedFrame, readFrames } from "./files/report-frames.ts";
+import { type ClassifySummary, notesOn } from "./summary.ts";
 import { type Survey, emptySurvey } from "./survey.ts";
 import { type TruthReader, openTruth } from "./files/true-links.ts";
 import { labelLinks } from "./truth.ts";
@@ -22,23 +24,15 @@ export interface ClassifiedFrame extends NamedFrame {
   strong: Uint8Array;
 }
 
-export interface ClassifySummary {
-  method: string;
-  frames: number;
-  /** Totals over the frames. */
-  devices: number;
-  links: { measured: number; inferred: number; inferredStrong: number };
-  /** The settings of the last frame, given or taken from the reports, and what the method estimated from it. */
-  used: { slots: number; sectors: number; accessProbability: number; farM: number } & Record<string, number>;
-  /** With `truth`. */
-  accuracy?: Accuracy;
-  /** What the reader must know to trust the result, in whole sentences. */
-  notes: string[];
-}
-
 const DEFAULT_FALSE_ALARM = 0.001;
-/** Above this, the evidence of collisions is too weak for log-odds to be taken at their word. */
-const DOUBTFUL_STRAY_RATE = 0.1;
+
+function checkSavable(classifier: Classifier): void {
+  if (!classifier.holdsUnsaved?.()) return;
+  throw new InputError(
+    "cannot hold what your classifier keeps in `tools.memory`; leave it out, and give all frames in one file",
+    "memory",
+  );
+}
 
 /** Iterate it, once, to read and classify the frames. Then ask for the summary or the memory. */
 export class Classification implements AsyncIterable<ClassifiedFrame> {
@@ -46,18 +40,28 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
   private readonly memory: Memory | undefined;
   private readonly context: Context;
   private readonly survey: Survey;
+  private readonly siteShares: Float32Array;
+  private readonly learned: LearnedFrames;
+  /** By site, the frames in which it was absent. */
+  private readonly absences: Int32Array;
   private readonly frames: AsyncGenerator<ClassifiedFrame>;
   private readonly judged: Judged[] = [];
   private readonly totals = { frames: 0, devices: 0, links: { measured: 0, inferred: 0, inferredStrong: 0 } };
-  private latest: { classifier: Classifier; network: Network } | undefined;
+  private latest: { classifier: Classifier; frame: Frame } | undefined;
 
   constructor(private readonly options: ClassifyOptions) {
     this.scheme = checkOptions(options);
     this.context = createContext({ signal: options.signal, loadModule: options.loadModule });
-    this.memory = options.memory && decodeMemory(options.memory.bytes, options.memory.name);
-    if (this.memory)
-      checkMemory(this.memory, this.identity(options.sectors ?? this.memory.sectors), options.memory!.name);
+    const { memory, sectors, sites } = options;
+    if (memory?.bytes) {
+      this.memory = decodeMemory(memory.bytes, memory.name);
+      checkMemory(this.memory, this.identity(given(sectors) ?? this.memory.sectors), memory.name);
+    }
+    const { siteShares, learnedFrames } = this.memory?.arrays ?? {};
     this.survey = this.memory?.survey ?? emptySurvey();
+    this.siteShares = Float32Array.from(sites, (_, site) => siteShares?.[site] ?? 0);
+    this.learned = new LearnedFrames(learnedFrames);
+    this.absences = new Int32Array(sites.length);
     this.frames = this.classifyAll();
   }
 
@@ -67,44 +71,42 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
 
   /** Covers the frames so far. */
   summary(): ClassifySummary {
-    const { classifier, network } = this.started();
-    const { farM, falseAlarm, truth } = this.options;
-    const { type } = this.scheme;
-    const estimates = classifier.estimates?.() ?? {};
-    const notes: string[] = [];
-    if (farM !== undefined && farM < this.survey.widestM) {
-      notes.push(
-        `A device was heard at sites ${Math.ceil(this.survey.widestM)} m apart, so a far distance of ${farM} m loses strong links. Leave it out for a safe one.`,
-      );
-    }
-    if (falseAlarm !== undefined && !methods[type].calibrated) {
-      notes.push(
-        `${type} cannot aim at a false-alarm rate: it sets only the miss rate shown, not the decisions.`,
-      );
-    }
-    if (estimates.strayRate > DOUBTFUL_STRAY_RATE) {
-      notes.push(
-        "Many collisions have no two strong senders behind them, so scores are rougher than log-odds, and a false-alarm rate may be missed.",
-      );
-    }
-    const { slots, sectorsPerSite: sectors, accessProbability } = network;
-    return {
-      method: type,
+    const { classifier, frame } = this.started();
+    const { falseAlarm, truth, sites } = this.options;
+    const { slots, sectorsPerSite: sectors, accessProbability, farM } = frame.network;
+    const captureDb = frame.captureDb ?? ("none" as const);
+    const summary = {
+      method: this.scheme.type,
       ...structuredClone(this.totals),
-      used: { slots, sectors, accessProbability: accessProbability!, farM: network.farM, ...estimates },
+      used: {
+        slots,
+        sectors,
+        accessProbability: accessProbability!,
+        farM,
+        captureDb,
+        ...classifier.estimates?.(),
+      },
+      absentSites: sites
+        .map(({ id }, site) => ({ id, frames: this.absences[site] }))
+        .filter(({ frames }) => frames > 0),
       ...(truth && { accuracy: judge(this.judged, falseAlarm ?? DEFAULT_FALSE_ALARM) }),
-      notes,
     };
+    return { ...summary, notes: notesOn(summary, this.options, this.survey) };
   }
 
   /** All that was learned so far. Given back as `memory`, it continues exactly where this left off. */
   saveMemory(): Uint8Array {
-    const { classifier, network } = this.started();
-    const arrays = classifier.save?.() ?? {};
-    return encodeMemory({ ...this.identity(network.sectorsPerSite), survey: this.survey, arrays });
+    const { classifier, frame } = this.started();
+    checkSavable(classifier);
+    const arrays = {
+      ...classifier.save?.(),
+      siteShares: this.siteShares,
+      learnedFrames: this.learned.save(),
+    };
+    return encodeMemory({ ...this.identity(frame.network.sectorsPerSite), survey: this.survey, arrays });
   }
 
-  private started(): { classifier: Classifier; network: Network } {
+  private started(): { classifier: Classifier; frame: Frame } {
     if (!this.latest) throw new Error("No frame has been classified yet: iterate the classification first.");
     return this.latest;
   }
@@ -136,35 +138,39 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
     return classifier;
   }
 
+  private learn(named: NamedFrame): void {
+    if (this.learned.add(named)) return;
+    const { reports, memory } = this.options;
+    throw new InputError(
+      `${reports.name}: frame ${named.number} is one that ${memory!.name} has already learned, so it would vouch ` +
+        "for itself. Give only new frames, or leave the memory out to classify these again.",
+    );
+  }
+
   private async *classifyAll(): AsyncGenerator<ClassifiedFrame> {
-    const { options, scheme, totals } = this;
-    const { falseAlarm, thresholdDb } = options;
-    const method = methods[scheme.type];
+    const { options, scheme, totals, survey, siteShares } = this;
+    const { thresholdDb } = options;
     const sites = new Map(options.sites.map(({ id }, site) => [id, site]));
+    const known = { survey, siteShares, sectors: given(options.sectors) ?? this.memory?.sectors };
     let truth: TruthReader | undefined;
     try {
-      for await (const named of readFrames(
-        options,
-        sites,
-        this.survey,
-        options.sectors ?? this.memory?.sectors,
-      )) {
+      for await (const named of readFrames(options, sites, known)) {
         await this.context.tick(0);
+        this.learn(named);
         const { frame } = named;
-        const { network } = frame;
-        const sectors = network.sectorsPerSite;
-        method.frameMs(scheme, { sectors: sites.size * sectors, devices: frame.reports.devices });
-        const classifier = this.latest?.classifier ?? (await this.createClassifier(network));
-        this.latest = { classifier, network };
+        const sectors = frame.network.sectorsPerSite;
+        methods[scheme.type].frameMs(scheme, {
+          sectors: sites.size * sectors,
+          devices: frame.reports.devices,
+        });
+        const classifier = this.latest?.classifier ?? (await this.createClassifier(frame.network));
+        this.latest = { classifier, frame };
 
         const scores = await classifier.classify(frame);
-        const aimed = falseAlarm !== undefined && method.calibrated;
-        const threshold = aimed
-          ? thresholdAt(falseAlarm, scores, frame)
-          : method.threshold(scheme, network, frame);
-        const strong = new Uint8Array(scores.length);
-        for (let k = 0; k < scores.length; k++)
-          totals.links.inferredStrong += strong[k] = Number(scores[k] >= threshold);
+        if (options.memory) checkSavable(classifier);
+        const strong = decide(scheme, frame, scores, options);
+        for (let k = 0; k < strong.length; k++) totals.links.inferredStrong += strong[k];
+        for (const site of frame.reports.absentSites!) this.absences[site]++;
         totals.frames++;
         totals.devices += frame.reports.devices;
         totals.links.measured += frame.measured.sector.length;

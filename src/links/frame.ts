@@ -25,6 +25,8 @@ export interface Reports {
   collisions: Uint32Array;
   /** One entry for each time that a sector decoded a device, sorted by sector and then slot. */
   detections: { sector: Int32Array; slot: Int32Array; device: Int32Array; gainDb: Float32Array };
+  /** The sites that sent no report, and so say nothing either way. */
+  absentSites?: number[];
 }
 
 /** Links by device: those of device j are entries `start[j]` to `start[j + 1] - 1`, in rising sector order. */
@@ -39,6 +41,13 @@ export interface Frame {
   reports: Reports;
   /** [device][slotWords]: the slots in which some sector decoded each device. */
   sent: Uint32Array;
+  /** The margin c by which a sender is decoded over others, where the receivers capture. */
+  captureDb?: number;
+  /**
+   * [sector][slotWords]: the slots without a collision in which a strong sender may yet have gone unreported,
+   * because the site is absent or the sector decoded a gain of Γ + c or more. Eq. 5 does not hold there.
+   */
+  open: Uint32Array;
   /** Ω¹, with the mean of each link's reported gains. */
   measured: Links & { gainDb: Float32Array };
   unknown: Links;
@@ -54,6 +63,8 @@ export interface Classifier {
   estimates?(): Record<string, number>;
   /** What it has learned, as named arrays that `restore` takes back. */
   save?(): Record<string, Float32Array | Int32Array>;
+  /** Whether it has learned something that `save` cannot give. */
+  holdsUnsaved?(): boolean;
   /** Throws an `InputError` for a memory that is damaged or does not fit. */
   restore?(memory: Record<string, Float32Array | Int32Array>): void;
 }

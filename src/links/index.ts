@@ -1,9 +1,4 @@
-export {
-  type Classification,
-  type ClassifiedFrame,
-  type ClassifySummary,
-  classifyLinks,
-} from "./classify.ts";
+export { type Classification, type ClassifiedFrame, classifyLinks } from "./classify.ts";
 export type { ClassifyOptions } from "./classify-options.ts";
 export type { CustomClassifier } from "./classifiers/custom.ts";
 export type { TextSource } from "./files/columns.ts";
@@ -11,3 +6,4 @@ export type { Frame, Links, Network, Reports } from "./frame.ts";
 export type { Accuracy } from "./judge.ts";
 export { formatLinks } from "./files/output.ts";
 export { type Site, readSites } from "./sites.ts";
+export type { ClassifySummary } from "./summary.ts";

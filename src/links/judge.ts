@@ -19,18 +19,24 @@ export interface Judged extends Scored {
 
 const orNull = (value: number): number | null => (Number.isFinite(value) ? value : null);
 
-export function judge(frames: readonly Judged[], atFalseAlarm: number): Accuracy {
-  const roc = pooledRoc(frames);
-  let [hits, falseAlarms] = [0, 0];
+/** The miss and false-alarm rates of the decisions. One that is undefined is NaN. */
+export function decisionRates(frames: readonly Judged[]): { missRate: number; falseAlarm: number } {
+  let [hits, falseAlarms, positives, negatives] = [0, 0, 0, 0];
   for (const { labels, strong } of frames) {
     hits += labels.sureHits;
     falseAlarms += labels.sureFalseAlarms;
+    positives += labels.positives;
+    negatives += labels.negatives;
     for (let k = 0; k < strong.length; k++) {
-      if (labels.positive[k]) hits += strong[k];
-      else falseAlarms += strong[k];
+      hits += strong[k] & labels.positive[k];
+      falseAlarms += strong[k] & ~labels.positive[k];
     }
   }
+  return { missRate: 1 - hits / positives, falseAlarm: falseAlarms / negatives };
+}
 
+export function judge(frames: readonly Judged[], atFalseAlarm: number): Accuracy {
+  const roc = pooledRoc(frames);
   const [missRate, auc] = [orNull(roc.missRate(atFalseAlarm)), orNull(roc.auc)];
   const notes: string[] = [];
   if (roc.positives === 0 || roc.negatives === 0) {
@@ -43,9 +49,7 @@ export function judge(frames: readonly Judged[], atFalseAlarm: number): Accuracy
     notes.push(`There is no miss rate at a false-alarm rate of ${atFalseAlarm}: ${why}.`);
   }
   if (auc === null) notes.push("There is no AUC: it needs both strong and weak links among those inferred.");
-  const decisions = {
-    missRate: orNull(1 - hits / roc.positives),
-    falseAlarm: orNull(falseAlarms / roc.negatives),
-  };
+  const rates = decisionRates(frames);
+  const decisions = { missRate: orNull(rates.missRate), falseAlarm: orNull(rates.falseAlarm) };
   return { missRate, atFalseAlarm, auc, decisions, notes };
 }

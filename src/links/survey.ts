@@ -2,6 +2,7 @@
 // hand are used, so that reading a file in two parts gives the same settings as reading it whole.
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
+import { captureCountSchema, emptyCaptureCount } from "./capture.ts";
 import type { Network, Reports } from "./frame.ts";
 
 const count = z.number().int().min(0);
@@ -12,12 +13,19 @@ export const surveySchema = z.strictObject({
   spreadDevices: count,
   widestM: z.number().min(0),
   access: z.strictObject({ chances: count, sent: count }).refine(({ chances, sent }) => sent <= chances),
+  captures: captureCountSchema.default(emptyCaptureCount),
 });
 
 export type Survey = z.output<typeof surveySchema>;
 
 export function emptySurvey(): Survey {
-  return { slots: 0, spreadDevices: 0, widestM: 0, access: { chances: 0, sent: 0 } };
+  return {
+    slots: 0,
+    spreadDevices: 0,
+    widestM: 0,
+    access: { chances: 0, sent: 0 },
+    captures: emptyCaptureCount(),
+  };
 }
 
 type Layout = Pick<Network, "siteX" | "siteY" | "sectorsPerSite">;

@@ -1,7 +1,7 @@
 // A frame in the module's memory.
 import type { Engine } from "../wasm/engine.ts";
 import type { Handle } from "../wasm/module.ts";
-import { type Frame, type Links, type Network, slotWords } from "./frame.ts";
+import { type Frame, type Links, type Network, type Reports, slotWords } from "./frame.ts";
 
 export function uploadNetwork(engine: Engine, network: Network): Handle<"Network"> {
   const sites = network.siteX.length;
@@ -13,9 +13,20 @@ export function uploadNetwork(engine: Engine, network: Network): Handle<"Network
   });
 }
 
+export function uploadDetections(engine: Engine, { detections }: Reports): Handle<"Detections"> {
+  return engine.create("Detections", { ...detections, count: detections.sector.length });
+}
+
 export function uploadFrame(engine: Engine, frame: Frame): Handle<"Frame"> {
-  const network = uploadNetwork(engine, frame.network);
-  return engine.create("Frame", { ...frame, ...frame.reports, network, gainDb: frame.measured.gainDb });
+  const { reports, measured, captureDb } = frame;
+  return engine.create("Frame", {
+    ...frame,
+    ...reports,
+    network: uploadNetwork(engine, frame.network),
+    gainDb: measured.gainDb,
+    captureDb: captureDb ?? 0,
+    detections: captureDb === undefined ? 0 : uploadDetections(engine, reports),
+  });
 }
 
 export function downloadLinks(engine: Engine, links: Handle<"Links">, devices: number): Links {

@@ -22,7 +22,8 @@ async function score({ path, seed, frame }: { path: string; seed: number; frame:
       tools: { random: createRandom({ seed, stream: "classifier" }), memory: {} },
     };
     const count = frame.unknown.sector.length;
-    return { result: checkedScores(await classifier.call(frame, classifier.tools), count) };
+    const scores = checkedScores(await classifier.call(frame, classifier.tools), count);
+    return { result: { scores, remembers: Reflect.ownKeys(classifier.tools.memory).length > 0 } };
   } catch (error) {
     return { failure: failureOf(error) };
   }

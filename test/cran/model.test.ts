@@ -6,7 +6,7 @@ import { simulateFrames } from "../../src/cran/frames.ts";
 import { cran } from "../../src/cran/model.ts";
 import { presets } from "../../src/presets/index.ts";
 import { run } from "../../src/study/run.ts";
-import { assertClose, assertEstimate, assertRefused } from "../support/assert.ts";
+import { assertClose, assertEstimate, assertProportion, assertRefused } from "../support/assert.ts";
 import { scenarioWith } from "./dense.ts";
 
 const baseline = { type: "baseline" };
@@ -115,6 +115,34 @@ test("a scheme's row repeats exactly, whatever the warm-up and the other schemes
   const schemes = { centroid, wide: { type: "als", window: 4, rank: 5 }, belief: { type: "belief" } };
   assert.equal(await rowOf({ ...small, warmupFrames: 1, schemes }), alone);
   assert.not.equal(await rowOf({ ...small, seed: 2, schemes: { centroid } }), alone);
+  const capturing = { ...small, receiver: { captureDb: 8 } };
+  assert.equal(await rowOf({ ...capturing, schemes }), await rowOf({ ...capturing, schemes: { centroid } }));
+});
+
+test("α moves the baseline along its line (eq. 4), and β moves a factorisation between the same ends (eq. 8)", async () => {
+  const als = (betaDb) => ({ type: "als", sweeps: 3, betaDb });
+  const coin = (alpha) => ({ type: "baseline", alpha });
+  const schemes = {
+    none: coin(0),
+    some: coin(0.3),
+    all: coin(1),
+    high: als(100),
+    usual: als(-17),
+    low: als(-100),
+  };
+  const { rows, scenario } = await run({ model: "cran", replications: 1, frames: 1, schemes });
+  const [none, some, all, high, usual, low] = rows.map(({ metrics }) => [
+    metrics.decidedMissRate.mean,
+    metrics.decidedFalseAlarm.mean,
+  ]);
+  const { measuredShare, maxFalseAlarm } = rows[0].metrics;
+  assert.equal([none, all, high, low], [[1 - measuredShare.mean, 0], [0, maxFalseAlarm.mean], none, all]);
+  // Of the unknown links, over 1,500 are strong and over 2,000 weak.
+  assertProportion(1500 * (1 - some[0] / none[0]), 1500, 0.3);
+  assertProportion((2000 * some[1]) / all[1], 2000, 0.3);
+  assert.ok(usual[0] > 0 && usual[0] < none[0] / 2 && usual[1] > 0 && usual[1] < all[1] / 2);
+  assert.ok(cran.presentation(scenario, rows).decidedMissRate.headline);
+  assert.not(cran.presentation(scenarioWith(), rows).decidedMissRate.headline);
 });
 
 test("notes say why outage is high and why links are ruled out; the safe far distance loses none", async () => {
@@ -124,7 +152,7 @@ test("notes say why outage is high and why links are ruled out; the safe far dis
     /reaches at most 70 m, the sites are about 150 m apart.*breakpointM \(about 47/,
   );
   assert.match(await notes({ network: { farM: 80 } }), /known to be weak.*farM of 80 m/);
-  assert.match(await notes({ receiver: { captureDb: 10 } }), /known to be weak.*capture/);
+  assert.is(await notes({ receiver: { captureDb: 10 } }), "");
   assert.is(await notes({ channel: { shadowingDb: 8 }, access: { activeDevices: 500 } }), "");
 });
 

@@ -27,7 +27,7 @@ const scenario = {
   replications: 1,
   frames: 2,
   warmupFrames: 2,
-  receiver: { gainNoiseDb: 1 },
+  receiver: { gainNoiseDb: 1, captureDb: 10 },
 };
 writeFileSync(at("small.json"), JSON.stringify(scenario));
 const exported = links("export", "small.json", "--out", ".");
@@ -37,8 +37,9 @@ const [warmUp, scored] = [...exported.stdout.matchAll(/rachlab links (.*)/g)].ma
 test.after(() => rmSync(folder, { recursive: true }));
 
 const KEYS = {
+  baseline: { alpha: 0.4 },
   gradient: { rank: 20, iterations: 100, window: 2 },
-  als: { rank: 20, window: 3 },
+  als: { rank: 20, window: 3, betaDb: -17.5 },
   subspace: { rank: 20, window: 3 },
   custom: { module: example },
 };
@@ -53,6 +54,10 @@ for (const type of Object.keys(methods)) {
     assert.is(links(...warmUp, ...method).status, 0);
     const { accuracy } = JSON.parse(links(...scored, ...method, "--json").stdout);
     assert.equal([accuracy.missRate, accuracy.auc], [metrics.missRate.mean, metrics.auc.mean]);
+    assert.equal(accuracy.decisions, {
+      missRate: metrics.decidedMissRate.mean,
+      falseAlarm: metrics.decidedFalseAlarm.mean,
+    });
     assert.ok(accuracy.missRate > 0);
   });
 }
@@ -74,7 +79,7 @@ test("it prints the settings that it took from the reports, and reads and writes
   );
   assert.match(
     stdout,
-    /far distance +\d+ m \(from the reports\)[^]*miss rate +[\d.]+% at .* 0.001\nAUC +0\.9/,
+    /far distance +\d+ m \(from the reports\)\ncapture margin +[\d.]+ dB \(from[^]*miss rate +[\d.]+% at .* 0.001\nAUC +0\.9/,
   );
   classify("reports.csv", "--out", "a.csv");
   assert.ok(gunzipSync(readFileSync(at("a.csv.gz"))).equals(readFileSync(at("a.csv"))));
@@ -142,10 +147,26 @@ test("a module has its memory and its random numbers from frame to frame, and pr
   assert.is(stderr, `1 ${random.uniform()}\n2 ${random.uniform()}\n`);
 });
 
+test("a module that keeps state is refused a memory file, before anything is written", () => {
+  writeFileSync(
+    at("keeps.mjs"),
+    "export default ({ unknown }, { memory }) => (memory.last = unknown.sector);",
+  );
+  const options = "--method custom --set module=keeps.mjs --out kept.csv --memory kept.memory".split(" ");
+  const { status, stderr } = classify("reports.csv", ...options);
+  assert.match(stderr, "--memory: cannot hold what your classifier keeps");
+  assert.equal([status, readdirSync(folder).filter((name) => name.includes("kept"))], [2, []]);
+});
+
 test("bad options are named as they were typed", () => {
   for (const [args, message] of new Map([
     [["--out", "reports.csv"], /reports.csv: is named twice/],
     [["--false-alarm", "5"], /--false-alarm: is 5, but must be a number from 0 to 1/],
+    [
+      ["--capture-db", "off"],
+      /--capture-db: is "off", but must be a number from 0 to 100 or "none" or "auto"/,
+    ],
+    [["--slots", ""], /--slots: is "", but must be a whole number/],
     [["--method", "bp"], /--method: is "bp".*Allowed: baseline/],
     [["--set", "memory=1"], /--set memory: is 1, but must be a whole number from 16/],
     [["--set", "type=als"], /give the method as --method als/],

@@ -60,24 +60,31 @@ test("three sites in a row leave one link unknown", () => {
   assert.equal([roc.leastDetection, roc.mostFalseAlarm, roc.negatives], [4 / 5, 0, 4]);
 });
 
-test("any reports give the sets that eqs. 5-6 give link by link", () => {
+test("any reports give the sets that eqs. 5-6 give link by link, with capture and absent sites too", () => {
   const place = fc.integer({ min: 0, max: 30 }).map((k) => 5e6 + 10 * k); // ties at exactly farM are common
   const cases = fc.record({
     sites: fc.array(fc.tuple(place, place), { minLength: 1, maxLength: 70, size: "max" }),
     sectors: fc.constantFrom(1, 3, 4, 8),
     slots: fc.constantFrom(1, 5, 33, 64, 129),
     farM: fc.constantFrom(0, 50, 130, 1000, Infinity),
+    captureDb: fc.constantFrom("none", 0, 20),
+    absentSites: fc.constantFrom([], [0]),
     seed: fc.integer({ min: 1, max: 1e9 }),
   });
   let unknownSeen = 0;
-  const holds = ({ sites, sectors, slots, farM, seed }) => {
+  const holds = ({ sites, sectors, slots, farM, captureDb, absentSites, seed }) => {
     const draw = (bound) => (seed = (seed * 48271) % 2147483647) % bound;
     const outcome = () => (draw(sites.length * slots) < 20 ? draw(30) : draw(5) ? COLLISION : SILENCE);
-    const table = Array.from({ length: sites.length * sectors }, () =>
-      Array.from({ length: slots }, outcome),
+    const isAbsent = (v) => absentSites.includes(Math.floor(v / sectors));
+    const table = Array.from({ length: sites.length * sectors }, (_, v) =>
+      Array.from({ length: slots }, () => (isAbsent(v) ? SILENCE : outcome())),
     );
-    const reports = reportsOf(table, (v, t) => v - t);
-    const frame = deriveFrame(networkOf(sites, sectors, slots, farM), reports);
+    const reports = { ...reportsOf(table, (v, t) => v - t), absentSites };
+    const frame = deriveFrame(networkOf(sites, sectors, slots, farM), reports, { captureDb });
+    const mayHide = (v, t) =>
+      isAbsent(v) ||
+      table[v][t] === COLLISION ||
+      (table[v][t] >= 0 && captureDb !== "none" && v - t - captureDb >= -18);
     const { sector, slot, device, gainDb } = reports.detections;
     const siteOf = (v) => sites[Math.floor(v / sectors)];
     const near = (v, w) =>
@@ -86,7 +93,8 @@ test("any reports give the sets that eqs. 5-6 give link by link", () => {
     for (let j = 0; j < reports.devices; j++) {
       const own = [...device.keys()].filter((d) => device[d] === j);
       assert.equal(measured[j], [...new Set(own.map((d) => sector[d]))]);
-      const open = (v) => own.every((d) => table[v][slot[d]] === COLLISION && near(v, sector[d]));
+      const open = (v) =>
+        !measured[j].includes(v) && own.every((d) => mayHide(v, slot[d]) && near(v, sector[d]));
       assert.equal(unknown[j], [...table.keys()].filter(open));
       const repeats = own.filter((d) => sector[d] === measured[j][0]).map((d) => gainDb[d]);
       const mean = repeats.reduce((a, b) => a + b) / repeats.length;

@@ -15,7 +15,7 @@ export function probePropagation(
   strayRate: f32,
   iterations: i32,
 ): Span<f32> {
-  const graph = buildGraph(frame, i32.MAX_VALUE)!;
+  const graph = buildGraph(frame, null, i32.MAX_VALUE)!;
   const propagation = new Propagation(graph, p);
   propagation.setLinkPriors(prior);
   for (let i = 0; i < iterations; i++) propagation.iterate(strayRate);

@@ -3,6 +3,8 @@ import { Span, allocate, mark, reserve, rewind } from "../../core";
 import { LANES } from "../../math/lanes";
 import { Lanes } from "../../math/elementary";
 import { Archive, HEADER_WORDS, extendArchive, forget, remember } from "./archive";
+import { Decoded } from "../capture";
+import { chancesBelowCeiling } from "./ceilings";
 import { DistanceBins } from "./distance";
 import { Frame } from "../frame";
 import { Graph, buildGraph } from "./graph";
@@ -59,11 +61,14 @@ export class Beliefs {
 
 /** Also adds the frame to `past`. Returns null, with nothing changed, if the graph has too many edges. */
 export function classifyByBelief(frame: Frame, past: Archive, settings: BeliefSettings): Beliefs | null {
-  const graph = buildGraph(frame, settings.edgeLimit);
+  const detections = frame.detections;
+  const decoded = detections ? new Decoded(frame.network, detections) : null;
+  const graph = buildGraph(frame, decoded, settings.edgeLimit);
   if (!graph) return null;
   const links = graph.links;
   const propagation = new Propagation(graph, settings.accessProbability);
   const bins = new DistanceBins(frame);
+  const belowCeiling = decoded ? chancesBelowCeiling(frame, decoded) : null;
   const prior = reserve<f32>(links);
   const odds = allocate<f32>(links);
   const chance = reserve<f32>(links);
@@ -81,6 +86,7 @@ export function classifyByBelief(frame: Frame, past: Archive, settings: BeliefSe
     }
     rewind(scratch);
     propagation.setLinkPriors(prior);
+    if (belowCeiling) propagation.weighLinkPriors(belowCeiling);
     for (let i = 0; i < settings.iterations; i++) {
       if (settings.estimatesStrays) strayRate = strayRateFor(strays, graph);
       strays = propagation.iterate(strayRate);

@@ -2,6 +2,7 @@
 // in it, unheard"). A factor is one sector's report on one slot. An edge says: this device was there if both hold.
 import { Groups, List, Span, allocate, gather, groupByKey, ownersOf, reserve } from "../../core";
 import { LANES } from "../../math/lanes";
+import { Decoded } from "../capture";
 import { Frame, Links } from "../frame";
 import { Batch, CERTAIN, FIRST_LINK, ROW, setEdge } from "./batch";
 
@@ -66,14 +67,22 @@ class Builder {
 
   constructor(private frame: Frame) {}
 
-  /** A slot is hidden if the device was not heard in it, but every sector that ever heard the device collided. */
-  findHiddenSlots(): void {
+  /**
+   * A slot is hidden if the device was not heard in it, but every sector that ever heard the device collided,
+   * or decoded a sender strong enough to capture over it. `decoded` is null without capture.
+   */
+  findHiddenSlots(decoded: Decoded | null): void {
     const measured = this.frame.measured;
     for (let j = 0; j < this.frame.devices; j++) {
       for (let w = 0; w < this.words; w++) {
         let hidden = ~this.sent[j * this.words + w];
-        for (let k = measured.start[j], end = measured.start[j + 1]; k < end; k++)
-          hidden &= this.collisions[measured.sector[k] * this.words + w];
+        for (let k = measured.start[j], end = measured.start[j + 1]; k < end; k++) {
+          const word = measured.sector[k] * this.words + w;
+          const captured = decoded
+            ? decoded.atLeast(word, hidden, this.frame.gainDb[k] + this.frame.captureDb)
+            : 0;
+          hidden &= this.collisions[word] | captured;
+        }
         this.hidden[j * this.words + w] = hidden;
         this.firstHidden[j * this.words + w] = this.graph.variables;
         this.graph.variables += <i32>popcnt(hidden);
@@ -105,7 +114,8 @@ class Builder {
     const collided = this.collisions[sector * this.words + w];
     const firstMeasured = this.measured.start[sector];
     const endMeasured = this.measured.start[sector + 1];
-    // The slots with at least one known sender, and with two. A collision of two needs no more explaining.
+    // The slots with at least one known sender, and with two. A collision of two needs no more explaining,
+    // and an open cell says nothing of who else sent.
     let once: u64 = 0;
     let twice: u64 = 0;
     for (let n = firstMeasured; n < endMeasured; n++) {
@@ -113,7 +123,7 @@ class Builder {
       twice |= once & slots;
       once |= slots;
     }
-    const telling = ~(collided & twice);
+    const telling = ~((collided & twice) | this.frame.open.as<u64>()[sector * this.words + w]);
 
     let reached: u64 = 0;
     for (let n = firstMeasured; n < endMeasured; n++) {
@@ -175,10 +185,10 @@ class Builder {
 }
 
 /** The graph, or null if it has more than `edgeLimit` edges. */
-export function buildGraph(frame: Frame, edgeLimit: i32): Graph | null {
+export function buildGraph(frame: Frame, decoded: Decoded | null, edgeLimit: i32): Graph | null {
   const sectors = frame.network.sectors;
   const builder = new Builder(frame);
-  builder.findHiddenSlots();
+  builder.findHiddenSlots(decoded);
   let edges = 0.0;
   for (let sector = 0; sector < sectors; sector++) {
     for (let w = 0; w < builder.words; w++) {

@@ -76,6 +76,11 @@ export class Propagation {
       this.prior[FIRST_LINK + n] = oddsOf(probability[this.graph.linkOrder[n]]);
   }
 
+  /** Multiplies the odds of those priors by a likelihood ratio. */
+  weighLinkPriors(ratio: Span<f32>): void {
+    for (let n = 0; n < this.graph.links; n++) this.prior[FIRST_LINK + n] *= ratio[this.graph.linkOrder[n]];
+  }
+
   /** Writes the odds that each unknown link is strong. */
   readLinkOdds(odds: Span<f32>): void {
     for (let n = 0; n < this.graph.links; n++)

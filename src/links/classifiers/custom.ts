@@ -43,7 +43,7 @@ export const custom: Method<typeof options> = {
     // A copy, because other schemes are judged on the same frame.
     const classify = async (frame: Frame): Promise<Float32Array> =>
       checkedScores(await score(structuredClone(frame), tools), frame.unknown.sector.length);
-    return { classify, observe: classify };
+    return { classify, observe: classify, holdsUnsaved: () => Reflect.ownKeys(tools.memory).length > 0 };
   },
   frameMs: (_options, { devices }) => devices / 50,
   threshold: ({ threshold }) => threshold,

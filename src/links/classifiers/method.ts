@@ -22,6 +22,8 @@ export interface Method<Options extends z.ZodObject = z.ZodObject> {
   frameMs(options: z.output<Options>, size: { sectors: number; devices: number }): number;
   /** The score from which a link is called strong when no false-alarm rate is asked for. */
   threshold(options: z.output<Options>, network: Network, frame: Frame): number;
+  /** The chance that a link below the threshold is called strong all the same. */
+  coin?(options: z.output<Options>): number;
   /** Scores are log-odds, so a false-alarm rate can be met without truth. */
   calibrated?: true;
 }

@@ -15,7 +15,7 @@ function formatGain(gainDb: number): string {
   return Math.fround(Number(short)) === gainDb ? short : gainDb.toPrecision(9);
 }
 
-/** Frames are numbered from 0. Silent cells are left out, but for the first, so that an empty frame still has a row. */
+/** Frames are numbered from 0. Silent cells are left out, but for the first of a site that would otherwise seem absent. */
 export function* formatReports(
   frames: Iterable<{ frame: Frame }>,
   sites: readonly Site[],
@@ -29,12 +29,17 @@ export function* formatReports(
     const words = slotWords(slots);
     cells ??= sectorCells(sites, sectorsPerSite);
     for (let v = 0, d = 0; v < cells.length; v++) {
+      if (v % sectorsPerSite === 0) {
+        const end = v + sectorsPerSite;
+        const reports =
+          detections.sector[d] < end || collisions.subarray(v * words, end * words).some(Boolean);
+        if (!reports) text += `${number},0,${cells[v]},silence,,\n`;
+      }
       for (let t = 0; t < slots; t++) {
         if (detections.sector[d] === v && detections.slot[d] === t) {
           text += `${number},${t},${cells[v]},detected,d${detections.device[d]},${formatGain(detections.gainDb[d++])}\n`;
         } else if (collisions[v * words + (t >> 5)] & (1 << t))
           text += `${number},${t},${cells[v]},collision,,\n`;
-        else if (v === 0 && t === 0) text += `${number},0,${cells[0]},silence,,\n`;
       }
       if (text.length < PIECE_LENGTH) continue;
       yield text;

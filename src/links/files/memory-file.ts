@@ -5,7 +5,8 @@ import { purposeOf } from "../../kernels/random.ts";
 import type { Site } from "../sites.ts";
 import { surveySchema } from "../survey.ts";
 
-const FORMAT = 1;
+/** Format 1 differs only in what it lacks: the count of captures, the sites' shares and the frames learned. */
+const FORMAT = 2;
 const OPENING = '{"rachlab":"link memory","format":';
 const TYPES = { f32: Float32Array, i32: Int32Array };
 
@@ -72,8 +73,8 @@ export function decodeMemory(given: Uint8Array, name: string): Memory {
   const line = new TextDecoder().decode(bytes.subarray(0, offset));
   if (!line.startsWith(OPENING)) throw new InputError(`${name}: is not a memory saved by links classify`);
   const format = Number.parseInt(line.slice(OPENING.length));
-  if (format !== FORMAT)
-    throw new InputError(`${name}: has format ${format}, but this version reads format ${FORMAT}`);
+  if (!(format >= 1 && format <= FORMAT))
+    throw new InputError(`${name}: has format ${format}, but this version reads formats 1 to ${FORMAT}`);
 
   const header = parseHeader(line);
   const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);

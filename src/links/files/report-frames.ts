@@ -1,9 +1,10 @@
 // Turns a file of reports into frames, with the settings that the user left out taken from the reports.
 import { InputError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { findAbsentSites } from "../absent.ts";
 import { accessProbability, countAccess } from "../access.ts";
 import { assembleReports } from "./assemble.ts";
-import type { ClassifyOptions } from "../classify-options.ts";
+import { type ClassifyOptions, given } from "../classify-options.ts";
 import type { SiteIndex } from "./columns.ts";
 import type { Frame } from "../frame.ts";
 import { deriveFrame } from "../known.ts";
@@ -37,17 +38,19 @@ async function* withSectors(
   for (const ready of held) yield [ready, highest];
 }
 
-/** Updates `survey` as it goes. `sectors` comes from the options or from a memory. */
+/** Updates `survey` and `siteShares` as it goes. `sectors` comes from the options or from a memory. */
 export async function* readFrames(
   options: ClassifyOptions,
   sites: SiteIndex,
-  survey: Survey,
-  sectors: number | undefined,
+  { survey, siteShares, sectors }: { survey: Survey; siteShares: Float32Array; sectors?: number },
 ): AsyncGenerator<NamedFrame> {
   const { reports: source, thresholdDb } = options;
   const siteX = Float64Array.from(options.sites, ({ xM }) => xM);
   const siteY = Float64Array.from(options.sites, ({ yM }) => yM);
-  const most = { slots: options.slots ?? LIMITS.pilotSlots, sectors: options.sectors ?? SECTORS_LIMIT };
+  const most = {
+    slots: given(options.slots) ?? LIMITS.pilotSlots,
+    sectors: given(options.sectors) ?? SECTORS_LIMIT,
+  };
   const allRows = readReports(source, { sites, thresholdDb, ...most });
 
   for await (const [rows, sectorsPerSite] of withSectors(allRows, sectors)) {
@@ -58,16 +61,18 @@ export async function* readFrames(
       );
     }
     survey.slots = Math.max(survey.slots, rows.slots);
-    const layout = { siteX, siteY, sectorsPerSite, slots: options.slots ?? survey.slots };
+    const layout = { siteX, siteY, sectorsPerSite, slots: given(options.slots) ?? survey.slots };
     const { reports, deviceIds } = assembleReports(rows, layout, source.name);
+    reports.absentSites = findAbsentSites(rows, siteShares);
     surveySpread(survey, layout, reports);
     const frame = deriveFrame(
-      { ...layout, thresholdDb, farM: options.farM ?? safeFarM(survey, layout) },
+      { ...layout, thresholdDb, farM: given(options.farM) ?? safeFarM(survey, layout) },
       reports,
+      { seen: survey.captures, captureDb: given(options.captureDb) },
     );
     const { chances, sent } = countAccess(frame);
     survey.access = { chances: survey.access.chances + chances, sent: survey.access.sent + sent };
-    frame.network.accessProbability = options.accessProbability ?? accessProbability(survey.access);
+    frame.network.accessProbability = given(options.accessProbability) ?? accessProbability(survey.access);
     yield { number: rows.frame, deviceIds, frame };
   }
 }

@@ -5,7 +5,7 @@ import { type ClassifiedFrame, classifyLinks } from "../../links/classify.ts";
 import { completeTableInPieces } from "../../completion/table.ts";
 import { formatLinks } from "../../links/files/output.ts";
 import { type Site, readSites } from "../../links/sites.ts";
-import { formatValue } from "../../report/format.ts";
+import { describeClassification } from "../../links/summary.ts";
 import { piecesOf, textOf } from "../work/read.ts";
 import type { Watch } from "../work/serve.ts";
 import { type MapScene, checkDrawable, drawnLinks } from "./links.ts";
@@ -62,25 +62,10 @@ export async function classifyFiles(
   }
   const csv = await blobOf(formatLinks(frames(), sites));
 
-  const summary = job.summary();
-  const { links, used, accuracy } = summary;
-  const facts: Product["facts"] = {
-    Frames: `${summary.frames}, with ${summary.devices} detected devices`,
-    "Measured links": String(links.measured),
-    "Inferred links": `${links.inferred}, of which ${links.inferredStrong} strong`,
-    "Taken from the reports": Object.entries(used)
-      .map(([name, value]) => `${name} ${formatValue(value)}`)
-      .join(", "),
-  };
-  if (accuracy) {
-    const { missRate, atFalseAlarm, auc } = accuracy;
-    facts["Miss rate"] =
-      missRate === null
-        ? "n/a"
-        : `${(100 * missRate).toPrecision(3)}% at a false-alarm rate of ${atFalseAlarm}`;
-    facts.AUC = auc?.toFixed(4) ?? "n/a";
-  }
-  const notes = [...summary.notes, ...(accuracy?.notes ?? [])];
+  const { lines, notes } = describeClassification(job.summary(), { thresholdDb: given.thresholdDb });
+  const facts = Object.fromEntries(
+    lines.map(([label, value]) => [label[0].toUpperCase() + label.slice(1), value]),
+  );
   try {
     return { csv, facts, notes: [...notes, "The map shows the last frame."], scene: sceneOf(last!, sites) };
   } catch (tooLarge) {

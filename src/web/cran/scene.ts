@@ -9,6 +9,7 @@ import type { CranScenario } from "../../cran/scenario.ts";
 import { devicesAFrame } from "../../cran/size.ts";
 import { createRandom } from "../../kernels/random.ts";
 import { methods } from "../../links/classifiers/methods.ts";
+import { decide } from "../../links/decide.ts";
 import { labelLinks } from "../../links/truth.ts";
 import type { Tree } from "../../model/tree.ts";
 import type { Estimate } from "../../stats/moments.ts";
@@ -48,9 +49,9 @@ export async function cranScene(
 
   const { frame, strong, positions, counts, steady } = played;
   const scores = await classifier.classify(frame);
-  const threshold = method.threshold(scheme, network, frame);
-  const called = Uint8Array.from(scores, (score) => Number(score >= threshold));
-  const { values } = outcomeOf(scenario, [counts], steady, [{ labels: labelLinks(frame, strong), scores }]);
+  const called = decide(scheme, frame, scores, { seed: scenario.seed });
+  const judged = { labels: labelLinks(frame, strong), scores, strong: called };
+  const { values } = outcomeOf(scenario, [counts], steady, [judged]);
   const mean = values.missRate[0];
   return {
     shown,

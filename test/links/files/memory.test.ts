@@ -3,9 +3,9 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { decodeMemory, encodeMemory } from "../../../src/links/files/memory-file.ts";
 import { assertRefused } from "../../support/assert.ts";
-import { SMALL, classifyAll, filesOf, simulate } from "../support.ts";
+import { ROW, SMALL, classifyAll, filesOf, rowOptions, simulate } from "../support.ts";
 
-const run = simulate({ ...SMALL, frames: 6 });
+const run = simulate({ ...SMALL, frames: 6, receiver: { captureDb: 12 } });
 const part = (from, to) => filesOf({ ...run, frames: run.frames.slice(from, to) });
 const named = (bytes) => ({ name: "old.memory", bytes });
 const saved = (await classifyAll(part(0, 1))).job.saveMemory();
@@ -46,9 +46,45 @@ test("a memory of another network, method or format is refused", async () => {
   await assertRefused(() => resume(saved, { sectors: 6 }), /with sectors 4, not 6/);
   await assertRefused(() => resume(saved, { thresholdDb: -20 }), /with threshold -18, not -20/);
   await assertRefused(() => resume(saved, { method: "als" }), /with method "belief", not "als"/);
-  const newer = saved.with(new TextDecoder().decode(saved).indexOf('"format":1') + 9, "2".charCodeAt(0));
-  await assertRefused(() => resume(newer), /has format 2, but this version reads format 1/);
+  const newer = saved.with(new TextDecoder().decode(saved).indexOf('"format":2') + 9, "3".charCodeAt(0));
+  await assertRefused(() => resume(newer), /has format 3, but this version reads formats 1 to 2/);
   await assertRefused(() => resume(new Uint8Array()), /is not a memory/);
+});
+
+test("a frame that the memory has learned is refused, under any number and however long ago", async () => {
+  const bytes = (await resume(saved)).job.saveMemory();
+  await assertRefused(
+    () => resume(bytes, part(0, 1)),
+    /reports.csv: frame 0 is one that old.memory has already learned/,
+  );
+  const overlapping = filesOf({ ...run, frames: [run.frames[2], run.frames[1]] });
+  await assertRefused(() => resume(bytes, overlapping), /frame 1 is one that old.memory has already/);
+});
+
+test("a tiny frame may come again under another number, and an empty one under any", async () => {
+  const empty = "5,0,west,0,silence,,";
+  const memory = named((await classifyAll(rowOptions([...ROW.lines, empty]))).job.saveMemory());
+  await assertRefused(() => classifyAll(rowOptions(ROW.lines, { memory })), /frame 0 is one that/);
+  const later = ROW.lines.map((line) => line.replace(/^0/, "1"));
+  assert.is((await classifyAll(rowOptions([...later, empty], { memory }))).summary.frames, 2);
+});
+
+test("a custom classifier has a memory only if it keeps nothing of its own", async () => {
+  const method = (keeps) => ({
+    type: "custom",
+    module({ unknown }, { memory }) {
+      if (keeps) memory.seen = true;
+      return unknown.sector;
+    },
+  });
+  const bytes = (await classifyAll({ ...part(0, 1), method: method(false) })).job.saveMemory();
+  assert.is((await resume(bytes, { method: method(false) })).summary.frames, 1);
+  await assertRefused(
+    () => resume(bytes, { method: method(true) }),
+    /memory: cannot hold what your classifier keeps/,
+  );
+  const { job } = await classifyAll({ ...part(0, 1), method: method(true) });
+  await assertRefused(() => job.saveMemory(), /memory: cannot hold/);
 });
 
 test("any changed byte, and any cut, is noticed", async () => {

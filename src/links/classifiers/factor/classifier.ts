@@ -1,8 +1,8 @@
 // What the factorising methods share: their keys and limits, and the way from a window of frames to scores.
-import type * as z from "zod";
+import * as z from "zod";
 import { InputError } from "../../../base/errors.ts";
 import { Factorisation, FitError } from "../../../kernels/factorisation.ts";
-import { real, whole } from "../../../model/keys.ts";
+import { auto, real, whole } from "../../../model/keys.ts";
 import type { Classifier, Frame, Network } from "../../frame.ts";
 import type { Workshop } from "../method.ts";
 import { type Tile, cutTiles, tileSites } from "./tiles.ts";
@@ -14,13 +14,14 @@ export interface FactorOptions {
   regularisation: number;
   weakMarginDb: number;
   tileSectors: number;
+  betaDb: number | "auto";
 }
 
 export type NumberKey = z.ZodDefault<z.ZodNumber>;
 
 export function factorKeys(
-  defaults: Omit<FactorOptions, "tileSectors">,
-): Record<keyof FactorOptions, NumberKey> {
+  defaults: Omit<FactorOptions, "tileSectors" | "betaDb">,
+): Record<Exclude<keyof FactorOptions, "betaDb">, NumberKey> & { betaDb: ReturnType<typeof auto> } {
   return {
     window: whole(defaults.window, [1, 1000], "Frames in the matrix, the current one included", "frames"),
     rank: whole(defaults.rank, [1, 1000], "Factors for each device and sector, r"),
@@ -37,6 +38,11 @@ export function factorKeys(
       "dB",
     ),
     tileSectors: whole(500, [1, 1e7], "A network with more sectors is factorised in overlapping tiles"),
+    betaDb: auto(
+      z.number().min(-1000).max(1000),
+      "Estimated gain from which a link is called strong, β of eq. 8",
+      "dB",
+    ),
   };
 }
 
@@ -80,9 +86,14 @@ export function factorMs(
 
 /**
  * A score is shrunk towards Γ⁻, and is about the chance that the link is strong times the usual rise of a strong one.
- * So a link is called strong from a share of the mean rise of the measured links.
+ * So unless β is given, a link is called strong from a share of the mean rise of the measured links.
  */
-export function factorThreshold({ weakMarginDb }: FactorOptions, network: Network, frame: Frame): number {
+export function factorThreshold(
+  { weakMarginDb, betaDb }: FactorOptions,
+  network: Network,
+  frame: Frame,
+): number {
+  if (betaDb !== "auto") return betaDb;
   const weakDb = network.thresholdDb - weakMarginDb;
   const { gainDb } = frame.measured;
   const riseDb = gainDb.reduce((sum, gain) => sum + gain - weakDb, 0) / Math.max(1, gainDb.length);
@@ -98,7 +109,7 @@ export function createFactorClassifier(
   network: Network,
   workshop: Workshop,
   fit: Fit,
-): Required<Omit<Classifier, "estimates">> {
+): Required<Omit<Classifier, "estimates" | "holdsUnsaved">> {
   const { engine } = workshop;
   // Every frame starts from the same numbers, so scores do not depend on how many frames were scored before.
   const seed = workshop.random.integer(2 ** 31 - 1);
