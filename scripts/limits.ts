@@ -22,7 +22,7 @@ import {
 import { MOST_LINKS } from "../src/links/classifiers/factor/window.ts";
 import { ROWS_LIMIT } from "../src/links/files/report-rows.ts";
 import { UNKNOWN_LINKS_LIMIT } from "../src/links/known.ts";
-import { FLAT_RADIUS_M } from "../src/links/sites.ts";
+import { FLAT_RADIUS_M } from "../src/links/sites/project.ts";
 import { MAX_WORKERS } from "../src/node/workers.ts";
 import { MAX_PREAMBLES, MAX_SECTORS } from "../src/radio/keys.ts";
 import { models } from "../src/study/models.ts";

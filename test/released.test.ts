@@ -6,6 +6,7 @@ import { join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { parse } from "yaml";
 import { VERSION } from "../src/base/version.ts";
 import { digestOf } from "../src/node/folder/digest.ts";
 import { runStudy } from "../src/node/index.ts";
@@ -134,6 +135,24 @@ test("a finished study of an arrivals file is known by the times in that file", 
   const withTimes = (times) => ({ ...scenario, traffic: { file: ["time_s", ...times].join("\n") } });
   assert.equal((await runStudy(withTimes(scenario.traffic.file), { out })).rows, rows);
   await assertRefused(() => runStudy(withTimes([0, 0.01, 0.5, 2, 3]), { out }), /holds a different study/);
+});
+
+test("a finished C-RAN study is known by the command that made it, though its channel is now auto", async () => {
+  const given = parse(textOf("cran.yaml"));
+  // The presets had a far distance of 170 m.
+  for (const [farM, asked] of [
+    ['"auto"', given],
+    ["170", { ...given, network: { ...given.network, farM: "tight" } }],
+  ]) {
+    const text = textOf("cran-result.json").replace('"farM": "auto"', `"farM": ${farM}`);
+    const record = { format: 1, version: "0.1.0", identity: "", result: digestOf(text) };
+    const out = folderWith({ "result.json": text, "rachlab-study.json": record });
+    assert.equal((await runStudy(asked, { out })).rows, JSON.parse(text).rows);
+    await assertRefused(
+      () => runStudy({ ...asked, channel: { breakpointM: 11 } }, { out }),
+      /holds a different study/,
+    );
+  }
 });
 
 test.run();

@@ -4,7 +4,7 @@ import type { Engine } from "../wasm/engine.ts";
 import { fromDb } from "../wasm/math.ts";
 import type { Handle, Span } from "../wasm/module.ts";
 import type { FoundLinks } from "./channel.ts";
-import type { CranScenario } from "./scenario.ts";
+import type { ScaledScenario } from "./scenario.ts";
 
 export type BlockStreams = Record<"slots" | "falseCollisions" | "gainNoise", Handle<"Stream">>;
 
@@ -21,7 +21,7 @@ export class Block {
   constructor(
     private readonly engine: Engine,
     private readonly network: Network,
-    private readonly receiver: CranScenario["receiver"],
+    private readonly receiver: ScaledScenario["receiver"],
     private readonly streams: BlockStreams,
     links: FoundLinks,
     devices: number,

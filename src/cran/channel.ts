@@ -4,7 +4,7 @@ import { cos, fromDb, sin } from "../wasm/math.ts";
 import type { Span } from "../wasm/module.ts";
 import { type Points, localPoints } from "./area.ts";
 import { directReachM, reachM, scatteredReachM } from "./derived.ts";
-import type { CranScenario } from "./scenario.ts";
+import type { ScaledScenario } from "./scenario.ts";
 import type { World } from "./world.ts";
 
 /** `key` picks a device's shadowing. */
@@ -31,7 +31,7 @@ export const LINKS_LIMIT = 30_000_000;
  */
 export function createChannel(
   engine: Engine,
-  scenario: CranScenario,
+  scenario: ScaledScenario,
   { area, sites, scatterers, blockers, network }: World,
   floorDb: number,
 ): (devices: Devices) => FoundLinks {

@@ -4,7 +4,7 @@ import { LIMITS } from "../base/limits.ts";
 import { areaOf } from "./area.ts";
 import { LINKS_LIMIT } from "./channel.ts";
 import { pilotSlots } from "./derived.ts";
-import type { CranScenario } from "./scenario.ts";
+import type { ScaledScenario } from "./scenario.ts";
 import { sizeOf } from "./size.ts";
 
 export const MOST = {
@@ -18,7 +18,7 @@ export const MOST = {
   bytes: 1.9e9,
 };
 
-function checkLayout({ network }: CranScenario, areaM2: number): void {
+function checkLayout({ network }: ScaledScenario, areaM2: number): void {
   const { sites, sectors, antennas, marginM } = network;
   if (sectors > antennas) {
     throw new InputError(
@@ -39,7 +39,7 @@ function checkLayout({ network }: CranScenario, areaM2: number): void {
     throw new InputError(`has two sites named ${quote(repeated.id)}; give each its own`, "network.sites");
 }
 
-export function checkScenario(scenario: CranScenario): void {
+export function checkScenario(scenario: ScaledScenario): void {
   const { access } = scenario;
   const slots = pilotSlots(access);
   if (slots < 1 || slots > LIMITS.pilotSlots) {

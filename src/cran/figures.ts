@@ -7,7 +7,7 @@ import { toDb } from "../wasm/math.ts";
 import { type Area, type Points, drawPoints } from "./area.ts";
 import { createChannel } from "./channel.ts";
 import { rocFigures } from "./curves.ts";
-import type { CranScenario } from "./scenario.ts";
+import type { ScaledScenario } from "./scenario.ts";
 import { devicesAFrame } from "./size.ts";
 import { type World, createWorld } from "./world.ts";
 
@@ -32,7 +32,7 @@ function outline({ corners }: Area): { x: number[]; y: number[] } {
 
 /** The paper's Fig. 3. */
 function networkMap(
-  { channel }: CranScenario,
+  { channel }: ScaledScenario,
   { area, network, scatterers, blockers }: World,
   devices: Points,
 ): Figure {
@@ -55,7 +55,7 @@ function networkMap(
 }
 
 /** The paper's Fig. 4. Devices are added one at a time until the figure is full. */
-function gainFigure(engine: Engine, scenario: CranScenario, world: World, devices: Points): Figure {
+function gainFigure(engine: Engine, scenario: ScaledScenario, world: World, devices: Points): Figure {
   const { siteX, siteY, sectorsPerSite, thresholdDb } = world.network;
   const findLinks = createChannel(engine, scenario, world, thresholdDb - SHOWN_BELOW_DB);
   const [x, y]: number[][] = [[], []];
@@ -93,7 +93,7 @@ function gainFigure(engine: Engine, scenario: CranScenario, world: World, device
   };
 }
 
-export async function cranFigures(scenario: CranScenario, rows: Row[]): Promise<Figure[]> {
+export async function cranFigures(scenario: ScaledScenario, rows: Row[]): Promise<Figure[]> {
   const world = createWorld(scenario);
   const count = Math.min(Math.round(devicesAFrame(scenario)), MOST_DEVICES);
   const devices = drawPoints(world.area, count, createRandom({ seed: scenario.seed, stream: "figure" }));

@@ -5,6 +5,7 @@ import { Engine } from "../wasm/engine.ts";
 import { type Points, pick } from "./area.ts";
 import { createChannel } from "./channel.ts";
 import { relevantFloorDb } from "./derived.ts";
+import { scaled } from "./scale.ts";
 import type { CranScenario } from "./scenario.ts";
 import { type Counts, type Stage, Traffic } from "./traffic.ts";
 import { type World, createWorld } from "./world.ts";
@@ -25,7 +26,8 @@ export interface SimulatedFrame {
 
 export type FrameKind = "window" | "warmup" | "scored";
 
-export function createStage(engine: Engine, scenario: CranScenario, replication: number): Stage {
+export function createStage(engine: Engine, given: CranScenario, replication: number): Stage {
+  const scenario = scaled(given);
   const world = createWorld(scenario, replication);
   const findLinks = createChannel(engine, scenario, world, relevantFloorDb(scenario));
   return { engine, scenario, replication, world, findLinks, captures: emptyCaptureCount() };

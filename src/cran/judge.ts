@@ -10,7 +10,7 @@ import type { Context, Outcome } from "../model/model.ts";
 import { type Engine, withEngine } from "../wasm/engine.ts";
 import { type FrameKind, type SimulatedFrame, createStage, stepFrames } from "./frames.ts";
 import { outcomeOf } from "./metrics.ts";
-import type { CranScenario } from "./scenario.ts";
+import type { CranScenario, ScaledScenario } from "./scenario.ts";
 import type { Counts } from "./traffic.ts";
 
 /** The most scores kept for the ROC curves of one replication, over its frames and schemes. */
@@ -29,7 +29,7 @@ export function windowShortfalls({ schemes, warmupFrames }: CranScenario): numbe
 }
 
 async function judge(
-  scenario: CranScenario,
+  scenario: ScaledScenario,
   replication: number,
   engines: Engine[],
   context: Context,
@@ -100,7 +100,7 @@ async function judge(
 
 /** The outcome of each scheme in one replication. */
 export function judgeSchemes(
-  scenario: CranScenario,
+  scenario: ScaledScenario,
   replication: number,
   context: Context,
 ): Promise<Outcome[]> {

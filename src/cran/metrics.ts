@@ -3,7 +3,7 @@ import type { Curve, Metric, Outcome } from "../model/model.ts";
 import { pooledRoc } from "../stats/roc.ts";
 import { pow } from "../wasm/math.ts";
 import { predictedDetectionRate } from "./derived.ts";
-import type { CranScenario } from "./scenario.ts";
+import type { ScaledScenario } from "./scenario.ts";
 import type { Counts } from "./traffic.ts";
 
 const NOBODY = "no device was detected";
@@ -105,7 +105,7 @@ const falseAlarmGrid = (): number[] => Array.from({ length: 81 }, (_, i) => pow(
 
 /** One scheme's values in one replication. Those that are not metrics count trials, or feed the row's notes. */
 export function outcomeOf(
-  scenario: CranScenario,
+  scenario: ScaledScenario,
   counts: Counts[],
   steady: boolean,
   scored: Judged[],

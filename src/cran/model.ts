@@ -5,13 +5,15 @@ import { checkScenario } from "./check.ts";
 import { sweepFigures } from "./curves.ts";
 import { siteCount } from "./derived.ts";
 import { judgeSchemes, windowShortfalls } from "./judge.ts";
+import { keyFacts } from "./key-facts.ts";
 import { SCHEME_METRICS, metrics } from "./metrics.ts";
-import { type CranScenario, scenarioSchema } from "./scenario.ts";
+import { scaled } from "./scale.ts";
+import { type CranScenario, type ScaledScenario, scenarioSchema } from "./scenario.ts";
 import { devicesAFrame, replicationMs } from "./size.ts";
 import { summarise } from "./summary.ts";
 
 /** The cost of a frame over all schemes. It throws where one of them cannot handle the size. */
-function classifyingMs(scenario: CranScenario): number {
+function classifyingMs(scenario: ScaledScenario): number {
   const size = { sectors: siteCount(scenario) * scenario.network.sectors, devices: devicesAFrame(scenario) };
   return Object.values(scenario.schemes).reduce(
     (ms, options) => ms + methods[options.type].frameMs(options, size),
@@ -39,21 +41,24 @@ export const cran: Model<CranScenario> = {
     return { decidedMissRate: { headline }, decidedFalseAlarm: { headline } };
   },
 
+  keyFacts,
+
   check(scenario) {
-    checkScenario(scenario);
-    classifyingMs(scenario);
+    checkScenario(scaled(scenario));
+    classifyingMs(scaled(scenario));
   },
 
-  workload(scenario) {
+  workload(given) {
+    const scenario = scaled(given);
     const frames = scenario.frames + scenario.warmupFrames + Math.max(...windowShortfalls(scenario));
     return { blockSize: 1, replicationMs: replicationMs(scenario, frames, classifyingMs(scenario)) };
   },
 
   // A block is one replication.
   simulate: async (scenario, { first }, _prepared, context) =>
-    (await judgeSchemes(scenario, first, context)).map((outcome) => [outcome]),
+    (await judgeSchemes(scaled(scenario), first, context)).map((outcome) => [outcome]),
 
   summarise,
-  figures: async (scenario, rows) => (await import("./figures.ts")).cranFigures(scenario, rows),
+  figures: async (scenario, rows) => (await import("./figures.ts")).cranFigures(scaled(scenario), rows),
   sweepFigures,
 };

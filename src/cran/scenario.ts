@@ -23,7 +23,10 @@ const network = group(
         .union([z.number().int().min(1).max(LIMITS.sites), z.array(site).min(1).max(LIMITS.sites)])
         .default(100),
       "How many sites to place at random, or your own",
-      { read: async (file) => (await import("../links/sites.ts")).readSites(await file.text(), file.name) },
+      {
+        read: async (file) =>
+          (await import("../links/sites/read.ts")).readSites(await file.text(), file.name),
+      },
     ),
     sideM: real(316, [1, 1e6], "Side of the square that holds random sites", "m"),
     marginM: real(
@@ -36,20 +39,34 @@ const network = group(
     antennas: whole(64, [1, 1024], "Antennas in a site's linear array, M"),
     antennaSpacing: real(0.5, [0.01, 10], "Distance between antennas", "wavelengths"),
     thresholdDb: real(-18, [-200, 50], "Gain from which a link is strong, Γ", "dB"),
-    farM: auto(z.number().min(0).max(1e9), "No device has strong links to sites further apart, d_thr", "m"),
+    farM: key(
+      z.union([z.number().min(0).max(1e9), z.literal(["auto", "tight"])]).default("auto"),
+      "No device has strong links to sites further apart, d_thr; auto is safe, and tight is 17 breakpoints",
+      { unit: "m" },
+    ),
   },
   "The sites and their arrays",
 );
 
+const density = z.number().min(0).max(10);
+
 const channel = group(
   {
-    breakpointM: real(10, [0.01, 1e5], "Breakpoint of the path loss, ε", "m"),
+    breakpointM: auto(
+      z.number().min(0.01).max(1e8),
+      "Breakpoint of the path loss, ε; auto is 10, or scaled to your sites",
+      "m",
+    ),
     exponent: real(4, [1.5, 10], "Exponent of the path loss, α"),
     scattering: real(0.5, [0, 1], "Share of power that a scatterer passes on, a"),
-    scatterersPerM2: real(0.005, [0, 10], "Density of scatterers", "per m²"),
+    scatterersPerM2: auto(density, "Density of scatterers; auto is 0.005, or scaled", "per m²"),
     pathFloorDb: real(-50, [-200, 0], "Scattered paths weaker than this are dropped, γ_path", "dB"),
-    blockersPerM2: real(0.002, [0, 10], "Density of the discs that stop direct paths", "per m²"),
-    blockerRadiusM: real(2, [0, 1000], "Radius of those discs", "m"),
+    blockersPerM2: auto(
+      density,
+      "Density of the discs that stop direct paths; auto is 0.002, or scaled",
+      "per m²",
+    ),
+    blockerRadiusM: auto(z.number().min(0).max(1e8), "Radius of those discs; auto is 2, or scaled", "m"),
     shadowingDb: real(0, [0, 30], "Deviation of log-normal shadowing, independent for each link", "dB"),
     shadowingCutoff: real(4, [1, 6], "Shadowing is clipped here, which bounds a link's length", "deviations"),
   },
@@ -58,10 +75,12 @@ const channel = group(
 
 const access = group(
   {
-    arrivalRate: real(
-      500,
-      [0, FRAME_DEVICES_LIMIT / 2],
-      "Mean of the Poisson arrivals, λ_in",
+    arrivalRate: auto(
+      z
+        .number()
+        .min(0)
+        .max(FRAME_DEVICES_LIMIT / 2),
+      "Mean of the Poisson arrivals, λ_in; auto is 500, or scaled to your sites",
       "devices a frame",
     ),
     activeDevices: key(
@@ -124,3 +143,13 @@ export const scenarioSchema = z.strictObject({
 
 /** A scenario with its defaults filled in, such as the `scenario` of a result. */
 export type CranScenario = z.output<typeof scenarioSchema>;
+
+type Known<Group, Keys extends keyof Group> = Omit<Group, Keys> & {
+  [Key in Keys]: Exclude<Group[Key], "auto">;
+};
+
+/** The same, with numbers for the channel and the load, as `scaled` gives it. */
+export type ScaledScenario = Omit<CranScenario, "channel" | "access"> & {
+  channel: Known<CranScenario["channel"], keyof CranScenario["channel"]>;
+  access: Known<CranScenario["access"], "arrivalRate">;
+};

@@ -14,7 +14,7 @@ import {
   scatteredReachM,
   siteCount,
 } from "./derived.ts";
-import type { CranScenario } from "./scenario.ts";
+import type { ScaledScenario } from "./scenario.ts";
 
 /** One frame with no queue, and the network under it. */
 export interface Size {
@@ -48,11 +48,11 @@ const SCATTERING_GAIN = 1.5;
 /** The chance that a Poisson count of this mean is above 1. */
 const twoOrMore = (mean: number): number => 1 - (1 + mean) * exp(-mean);
 
-export function devicesAFrame({ access }: CranScenario): number {
+export function devicesAFrame({ access }: ScaledScenario): number {
   return access.activeDevices ?? access.arrivalRate;
 }
 
-function bytesOf(scenario: CranScenario, size: Omit<Size, "bytes">): number {
+function bytesOf(scenario: ScaledScenario, size: Omit<Size, "bytes">): number {
   const { receiver, access } = scenario;
   const capture = receiver.captureDb !== "off";
   const detections = size.cells * Math.min(size.contention, capture ? 1 : 1 / Math.E);
@@ -68,7 +68,7 @@ function bytesOf(scenario: CranScenario, size: Omit<Size, "bytes">): number {
   );
 }
 
-export function sizeOf(scenario: CranScenario, areaM2: number): Size {
+export function sizeOf(scenario: ScaledScenario, areaM2: number): Size {
   const { network, channel, access } = scenario;
   const within = (count: number, radiusM: number): number =>
     count * Math.min(1, (Math.PI * radiusM * radiusM) / areaM2);
@@ -116,7 +116,7 @@ export function sizeOf(scenario: CranScenario, areaM2: number): Size {
 }
 
 /** The time of one replication that shows `frames` frames to classifiers, which usually take `classifyingMs` each. */
-export function replicationMs(scenario: CranScenario, frames: number, classifyingMs: number): number {
+export function replicationMs(scenario: ScaledScenario, frames: number, classifyingMs: number): number {
   const { access } = scenario;
   const { legGains, steps, cells, contention } = sizeOf(scenario, areaOf(scenario.network).sizeM2);
   const queues = access.activeDevices === undefined;

@@ -9,7 +9,7 @@ import { pick } from "./area.ts";
 import { Block, type BlockStreams } from "./block.ts";
 import type { Devices, FoundLinks } from "./channel.ts";
 import { predictedDetectionRate } from "./derived.ts";
-import { type CranScenario, FRAME_DEVICES_LIMIT } from "./scenario.ts";
+import { type ScaledScenario, FRAME_DEVICES_LIMIT } from "./scenario.ts";
 import { type World, drawByPlace } from "./world.ts";
 
 /** The devices of one frame. Each active one is detected, in outage, or left waiting. */
@@ -26,7 +26,7 @@ export interface Counts {
 /** What the runs of traffic in one replication share. */
 export interface Stage {
   engine: Engine;
-  scenario: CranScenario;
+  scenario: ScaledScenario;
   replication: number;
   world: World;
   findLinks(devices: Devices): FoundLinks;

@@ -1,10 +1,10 @@
 import { type Random, createRandom } from "../kernels/random.ts";
 import type { Network } from "../links/frame.ts";
-import type { Site } from "../links/sites.ts";
+import type { Site } from "../links/sites/read.ts";
 import { call, output } from "../wasm/call.ts";
 import { type Area, type Points, areaOf, drawPoints, localPoints, pick } from "./area.ts";
 import { accessProbability, farM, pilotSlots } from "./derived.ts";
-import type { CranScenario } from "./scenario.ts";
+import type { ScaledScenario } from "./scenario.ts";
 
 /** All that stays fixed through a replication. Only `network` is known to classifiers. */
 export interface World {
@@ -27,7 +27,7 @@ export function drawByPlace(area: Area, count: number, random: Random): Points {
   return { x: pick(points.x, order), y: pick(points.y, order) };
 }
 
-function sitesOf(scenario: CranScenario, random: Random): Site[] {
+function sitesOf(scenario: ScaledScenario, random: Random): Site[] {
   const { sites } = scenario.network;
   if (typeof sites !== "number") return sites;
   const { x, y } = drawByPlace(areaOf({ ...scenario.network, marginM: 0 }), sites, random);
@@ -35,7 +35,7 @@ function sitesOf(scenario: CranScenario, random: Random): Site[] {
 }
 
 /** The sites, scatterers and blockers of one replication. */
-export function createWorld(scenario: CranScenario, replication = 0): World {
+export function createWorld(scenario: ScaledScenario, replication = 0): World {
   const { seed, network, channel, access } = scenario;
   const stream = (name: string): Random => createRandom({ seed, replication, stream: name });
   const area = areaOf(network);

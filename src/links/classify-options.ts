@@ -7,7 +7,7 @@ import { parseKeys } from "../model/parse.ts";
 import type { TextSource } from "./files/columns.ts";
 import { type MethodOptions, methodOptions, methods } from "./classifiers/methods.ts";
 import { GAIN_LIMIT_DB, SECTORS_LIMIT } from "./files/report-rows.ts";
-import type { Site } from "./sites.ts";
+import type { Site } from "./sites/read.ts";
 
 /** The options that are single values. The command's options and the playground's form derive from these. */
 export const classifyKeys = z.strictObject({

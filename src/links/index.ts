@@ -5,5 +5,5 @@ export type { TextSource } from "./files/columns.ts";
 export type { Frame, Links, Network, Reports } from "./frame.ts";
 export type { Accuracy } from "./judge.ts";
 export { formatLinks } from "./files/output.ts";
-export { type Site, readSites } from "./sites.ts";
+export { type Site, readSites } from "./sites/read.ts";
 export type { ClassifySummary } from "./summary.ts";

@@ -1,7 +1,7 @@
 import type { Preset } from "../model/model.ts";
 
-/** The paper gives no d_thr. This one loses almost no strong link on its network. */
-const paper = { model: "cran", network: { farM: 170 } };
+/** The paper gives no d_thr. This one is 170 m on its network, and scales with the channel. */
+const paper = { model: "cran", network: { farM: "tight" } };
 /** The paper's operating point: λ_ra = λ_in/ρ. */
 const access = { activeDevices: 506 };
 const baseline = { type: "baseline" };

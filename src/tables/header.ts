@@ -9,8 +9,8 @@ export interface TableOptions {
   name: string;
   /** Column names by which to know the header. Where no row has one, it is the first that is mostly filled. */
   columns?: string[];
-  /** Lets a file of one column have no header, and gives the column this name. */
-  loneColumn?: string;
+  /** Lets a file have no header: given its first row, the names of its columns, if they can be told. */
+  headerFor?: (cells: string[]) => string[] | undefined;
 }
 
 const DELIMITERS = [";", "\t", ",", "|"];
@@ -60,7 +60,7 @@ function bestGuess(start: string, guess: (rows: string[][]) => Omit<Guess, "deli
 }
 
 /** The table that `start` begins, and how many rows come before its data. */
-export function findHeader(start: string, { name, columns, loneColumn }: TableOptions): [Table, number] {
+export function findHeader(start: string, { name, columns, headerFor }: TableOptions): [Table, number] {
   if (!isFilled(start)) throw new InputError(`${name}: the file is empty`);
   const first = start.trimStart().split("\n", 1)[0];
   if (first.includes("\0"))
@@ -71,11 +71,12 @@ export function findHeader(start: string, { name, columns, loneColumn }: TableOp
   let { headerRow } = guess;
   let header = rows[headerRow];
   if (header === undefined || (named && guess !== named && header.some(isValue))) {
-    if (loneColumn === undefined || header?.length !== 1) {
+    const assumed = header && headerFor?.(header);
+    if (!assumed) {
       const wanted = columns ? ` with columns such as ${columns.slice(0, 8).join(", ")}` : "";
       throw new InputError(`${name}: found no header row${wanted}; the first line is ${quote(first)}`);
     }
-    [header, headerRow] = [[loneColumn], headerRow - 1];
+    [header, headerRow] = [assumed, headerRow - 1];
   }
   const data = rows.slice(headerRow + 1).flat();
   const numeric = data.filter((cell) => /[.,]/.test(cell) && !Number.isNaN(readNumber(cell, ".")));

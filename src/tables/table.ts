@@ -88,6 +88,10 @@ export class Table {
   }
 
   fail(row: { line: number }, message: string): never {
-    throw new InputError(`${this.name}, line ${row.line}: ${message}`);
+    throw new InputError(`${this.name}, ${this.placeOf(row)}: ${message}`);
+  }
+
+  placeOf(row: { line: number }): string {
+    return `line ${row.line}`;
   }
 }

@@ -15,7 +15,7 @@ const points = (...pairs) => ({
 
 function oneSite(azimuthDeg, scatterers, blockers, channel = {}) {
   const network = { sites: [{ id: "a", xM: 0, yM: 0, azimuthDeg }], marginM: 50, antennas: 8 };
-  const scenario = scenarioWith({ network, channel });
+  const scenario = scenarioWith({ network, channel: { ...scenarioWith().channel, ...channel } });
   return [scenario, { ...createWorld(scenario), scatterers, blockers }];
 }
 

@@ -1,9 +1,10 @@
 // The channel as the paper writes it: every path of every link, in double precision, with no table and no pruning.
 import { createChannel } from "../../src/cran/channel.ts";
+import { scaled } from "../../src/cran/scale.ts";
 import { scenarioSchema } from "../../src/cran/scenario.ts";
 import { Engine } from "../../src/wasm/engine.ts";
 
-export const scenarioWith = (keys = {}) => scenarioSchema.parse({ model: "cran", ...keys });
+export const scenarioWith = (keys = {}) => scaled(scenarioSchema.parse({ model: "cran", ...keys }));
 export const linear = (db) => 10 ** (db / 10);
 
 /** Eq. 16: the steering vector of eq. 14, projected on each DFT column. */

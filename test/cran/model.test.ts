@@ -149,7 +149,7 @@ test("notes say why outage is high and why links are ruled out; the safe far dis
   const notes = async (keys) => (await rowOf({ replications: 1, frames: 1, ...keys })).notes.join(" ");
   assert.match(
     await notes({ network: { sideM: 1500 } }),
-    /reaches at most 70 m, the sites are about 150 m apart.*breakpointM \(about 47/,
+    /reaches at most 70 m, the sites are about 150 m apart.*breakpointM: 47, scatterersPerM2: 0.000226/,
   );
   assert.match(await notes({ network: { farM: 80 } }), /known to be weak.*farM of 80 m/);
   assert.is(await notes({ receiver: { captureDb: 10 } }), "");

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { readSites } from "../../src/links/sites.ts";
+import { readSites } from "../../src/links/sites/read.ts";
 import { assertAllClose, assertRefused } from "../support/assert.ts";
 
 const step = ([a, b]) => [b.xM - a.xM, b.yM - a.yM];
@@ -19,16 +19,71 @@ test("degrees become metres east and north, across the date line too", () => {
   assertAllClose(step(readSites("site,latitude,longitude\na,0,179.995\nb,0,-179.995")), [1113.19, 0], 0.01);
 });
 
+const point = (longitude, latitude, properties = null) => ({
+  type: "Feature",
+  properties,
+  geometry: { type: "Point", coordinates: [longitude, latitude, 400] },
+});
+const geoJson = (features) => JSON.stringify({ type: "FeatureCollection", features });
+const PLACES = [
+  [10.01, 50.01],
+  [10.02, 50.012],
+  [10.015, 50.02],
+];
+const lines = (header, line) => [header, ...PLACES.flatMap(line)].join("\n");
+const plain = readSites(lines("site,lon,lat", (place, b) => `g${b},${place.join()}`));
+const unnamed = plain.map((site, b) => ({ ...site, id: `unnamed-${b + 1}` }));
+
+test("an OpenCellID export has one site for each place, with its header or without", async () => {
+  const header =
+    "radio,mcc,net,area,cell,unit,lon,lat,range,samples,changeable,created,updated,averageSignal";
+  const cells = (place, b) =>
+    [0, 1, 2].map((s) => `LTE,1,1,7,${256 * b + s},-1,${place.join()},1000,3,1,1700000000,1700000000,0`);
+  const text = lines(header, cells);
+  assert.equal(readSites(text), unnamed);
+  const headerless = text.slice(header.length + 1);
+  assert.equal(readSites(headerless), unnamed);
+  await assertRefused(() => readSites(headerless.replace("50.012", "north")), /line 4: lat is "north"/);
+});
+
+test("gateway lists and GeoJSON points are read, with names where they have them", () => {
+  assert.equal(readSites(lines("gateway_id,lng,lat", (place, b) => `g${b},${place.join()}`)), plain);
+  assert.equal(readSites(lines("Name,ID,lng,lat", (place, b) => `g${b},same,${place.join()}`)), plain);
+  assert.equal(readSites(lines("name,lng,lat", (place) => `NA,${place.join()}`)), unnamed);
+  assert.equal(
+    readSites(`\uFEFF${geoJson(PLACES.map((place, b) => point(...place, { Name: `g${b}` })))}`),
+    plain,
+  );
+  assert.equal(readSites(geoJson(PLACES.map((place, b) => ({ ...point(...place), id: `g${b}` })))), plain);
+  assert.equal(readSites(JSON.stringify({ geometry: { type: "MultiPoint", coordinates: PLACES } })), unnamed);
+});
+
+test("rows at one place are one site, unless they are named as two", () => {
+  assert.equal(readSites("site,x_m,y_m,azimuth\na,1,2,0\na,1,2,120\nb,1,2,NA"), [
+    { id: "a", xM: 1, yM: 2, azimuthDeg: 0 },
+    { id: "b", xM: 1, yM: 2 },
+  ]);
+  assert.is(readSites("name,cell_id,easting,northing\na1,1,5,6\na2,2,5,6").length, 1);
+});
+
 test("a bad file is refused with its place", async () => {
   for (const [text, pattern] of [
     ["site,x_m,y_m\n", /^f\.csv: has 0 sites/],
     ["site,east,north\na,1,2", /needs a column named x_m or latitude/],
     ["site,x_m\na,1", /needs a column named y_m/],
-    ["x_m,y_m\n1,2", /needs a column named site or site_id/],
+    ["a,1,2\nb,3,4", /found no header row with columns such as site/],
+    ['{"features": [', /f\.csv: is not valid JSON/],
+    ['[{"lat": 1, "lon": 2}]', /is JSON, but not GeoJSON/],
+    [
+      geoJson([point(10, 50), { geometry: { type: "Polygon" } }]),
+      /feature 2: its geometry is .*Polygon.*must be a Point/,
+    ],
+    [geoJson([point(10, 50), { geometry: null }]), /feature 2: its geometry is null/],
+    [geoJson([point(1113194, 6446275)]), /feature 1: latitude is "6446275", but must be a number from -90/],
     ["site,x_m,y_m\na,1,2\nb,,2", /line 3: x_m is empty/],
     ["site,x_m,y_m\na,1,2\nTotal,1,2", /line 3: site is "Total"/],
     ["site,x_m,y_m\n,1,2", /line 2: site is empty/],
-    ["site,x_m,y_m\na,1,2\na,3,4", /line 3: site "a" is also on line 2/],
+    ["site,x_m,y_m\na,1,2\na,3,4", /line 3: site "a" is also on line 2, at another place/],
     [
       "site,latitude,longitude\na,144.9,-37.8",
       /line 2: latitude is "144.9", but must be a number from -90 to 90/,

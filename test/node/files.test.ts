@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { completeTable } from "../../src/completion/table.ts";
-import { readSites } from "../../src/links/sites.ts";
+import { readSites } from "../../src/links/sites/read.ts";
 import { readText } from "../../src/node/files.ts";
 import { loadScenario } from "../../src/node/scenario.ts";
 import { assertRefused } from "../support/assert.ts";

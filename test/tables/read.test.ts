@@ -65,7 +65,11 @@ test("faults name their line, counting line breaks inside quotes", async () => {
 });
 
 test("a lone column needs no header", () => {
-  const { table, rows } = readTable("1.5\n2\n", { name: "t.csv", columns: ["time"], loneColumn: "time" });
+  const { table, rows } = readTable("1.5\n2\n", {
+    name: "t.csv",
+    columns: ["time"],
+    headerFor: () => ["time"],
+  });
   assert.equal(
     rows.map((row) => table.number(row, table.need("time"))),
     [1.5, 2],

@@ -137,7 +137,9 @@ inBrowser("your own sites, reports and power table give what the CLI gives", asy
     await give("Sites", file("power.csv.gz"));
     await give("Reports", reports);
     await press(page, "Classify");
-    await page.locator(".tool .fault", { hasText: "power.csv.gz: needs a column named site" }).waitFor();
+    await page
+      .locator(".tool .fault", { hasText: "power.csv.gz: needs a column named x_m or latitude" })
+      .waitFor();
     await give("Sites", file("sites.csv"));
     await press(page, "Classify");
     assert.is((await saved(page, "Download links.csv")).text, readFileSync(file("links.csv"), "utf8"));

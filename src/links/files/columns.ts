@@ -15,7 +15,12 @@ export function siteOf(table: Table, row: TableRow, column: number, sites: SiteI
   const site = sites.get(table.text(row, column));
   if (site !== undefined) return site;
   const examples = [...sites.keys()].slice(0, 3).join(", ");
-  return table.reject(row, column, `must be one of the ${sites.size} in the site list, such as ${examples}`);
+  const cure = sites.has("unnamed-1") ? "; give that list a column named site" : "";
+  return table.reject(
+    row,
+    column,
+    `must be one of the ${sites.size} in the site list, such as ${examples}${cure}`,
+  );
 }
 
 /** Files are read a frame at a time, so frames may not go back. */

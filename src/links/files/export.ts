@@ -3,7 +3,7 @@ import { formatCsv } from "../../tables/write.ts";
 import { type Frame, type Links, slotWords } from "../frame.ts";
 import { PIECE_LENGTH, sectorCells } from "./output.ts";
 import { REPORT_COLUMNS } from "./report-rows.ts";
-import type { Site } from "../sites.ts";
+import type { Site } from "../sites/read.ts";
 
 export function formatSites(sites: readonly Site[]): string {
   const rows = sites.map(({ id, xM, yM, azimuthDeg }) => [id, xM, yM, azimuthDeg]);

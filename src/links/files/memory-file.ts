@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { InputError, quote } from "../../base/errors.ts";
 import { purposeOf } from "../../kernels/random.ts";
-import type { Site } from "../sites.ts";
+import type { Site } from "../sites/read.ts";
 import { surveySchema } from "../survey.ts";
 
 /** Format 1 differs only in what it lacks: the count of captures, the sites' shares and the frames learned. */

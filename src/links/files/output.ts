@@ -1,6 +1,6 @@
 import { formatCsv } from "../../tables/write.ts";
 import type { ClassifiedFrame } from "../classify.ts";
-import type { Site } from "../sites.ts";
+import type { Site } from "../sites/read.ts";
 
 /** Text is handed on in pieces of about this length, so that a large frame is never held as one string. */
 export const PIECE_LENGTH = 2 ** 18;

@@ -24,12 +24,22 @@ export async function identityOf(scenario: Tree): Promise<string> {
   return digestWith(scenario, await fingerprintModules(scenario), VERSION);
 }
 
-/** The timed model's defaults that 0.1.0 stored as values, and that are now "auto". Only `barring.type` has that name and value. */
-const NOW_AUTO: Tree = { backoffMs: 20, lateCollisions: false, type: "none" };
+/** The defaults that 0.1.0 stored as values, and that are now "auto". Only `barring.type` has that name and value. */
+const NOW_AUTO: Tree = {
+  backoffMs: 20,
+  lateCollisions: false,
+  type: "none",
+  breakpointM: 10,
+  scatterersPerM2: 0.005,
+  blockersPerM2: 0.002,
+  blockerRadiusM: 2,
+  arrivalRate: 500,
+};
 
 /** For `JSON.stringify`. Of an arrivals file, 0.1.0 stored the times alone. */
 function asIn010(name: string, value: unknown): unknown {
   if (value === "auto" && Object.hasOwn(NOW_AUTO, name)) return NOW_AUTO[name];
+  if (name === "farM" && value === "tight") return 170;
   return name === "file" && isTree(value) && !value.counts ? value.timesS : value;
 }
 

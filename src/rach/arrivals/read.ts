@@ -28,7 +28,7 @@ function openSheet(text: string, name: string, answers: Answers): Sheet {
   const { table, rows } = readTable(text, {
     name,
     columns: [...(answers.timeColumn?.split("+") ?? []), ...TIME_NAMES],
-    loneColumn: LONE_COLUMN,
+    headerFor: (cells) => (cells.length === 1 ? [LONE_COLUMN] : undefined),
     mostRows: LIMITS.devices,
   });
   if (rows.length === 0 || rows.length > LIMITS.devices)

@@ -2,7 +2,7 @@
 import { InputError } from "../../base/errors.ts";
 import type { Points } from "../../cran/area.ts";
 import type { Frame, Links } from "../../links/frame.ts";
-import type { Site } from "../../links/sites.ts";
+import type { Site } from "../../links/sites/read.ts";
 import { PAGE_LIMITS } from "../limits.ts";
 
 export type LinkKind = "measured" | "inferred" | "missed" | "false";

@@ -4,7 +4,7 @@ import type { ClassifyOptions } from "../../links/classify-options.ts";
 import { type ClassifiedFrame, classifyLinks } from "../../links/classify.ts";
 import { completeTableInPieces } from "../../completion/table.ts";
 import { formatLinks } from "../../links/files/output.ts";
-import { type Site, readSites } from "../../links/sites.ts";
+import { type Site, readSites } from "../../links/sites/read.ts";
 import { describeClassification } from "../../links/summary.ts";
 import { piecesOf, textOf } from "../work/read.ts";
 import type { Watch } from "../work/serve.ts";

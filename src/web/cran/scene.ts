@@ -5,6 +5,7 @@ import { siteCount } from "../../cran/derived.ts";
 import { type SimulatedFrame, simulateFrames } from "../../cran/frames.ts";
 import { outcomeOf } from "../../cran/metrics.ts";
 import { cran } from "../../cran/model.ts";
+import { scaled } from "../../cran/scale.ts";
 import type { CranScenario } from "../../cran/scenario.ts";
 import { devicesAFrame } from "../../cran/size.ts";
 import { createRandom } from "../../kernels/random.ts";
@@ -24,7 +25,7 @@ export async function cranScene(
   { scenario: given, shown }: { scenario: Tree; shown: string },
   { signal }: Watch<never>,
 ): Promise<MapScene & { shown: string; missRate?: Estimate }> {
-  const point = await firstPoint<CranScenario>(given);
+  const point = scaled(await firstPoint<CranScenario>(given));
   const scheme = point.schemes[shown];
   const method = methods[scheme.type];
   const warmupFrames = Math.max(point.warmupFrames, method.framesNeeded?.(scheme) ?? 0);
