@@ -1,5 +1,5 @@
 // `npx tsx bench/control-quality.ts [study] [lte] [nbiot] [ddqn]`: the controllers against their targets, and against the
-// best fixed settings that `tune` finds. It needs the package built, takes a few minutes, and exits with 1 on a miss.
+// best fixed settings that `tune` finds. It needs the package built, takes about eight minutes, and exits with 1 on a miss.
 import { type Row, run, tune } from "rachlab";
 
 const FEEDBACK = { control: { type: "feedback" } };
@@ -50,7 +50,10 @@ async function study(): Promise<void> {
     [40_000, false, 3900],
     [30_000, true, 4500],
   ] as const) {
-    const row = await rowOf({ ...STUDY_CELL, traffic: { devices } }, { ...FEEDBACK, lateCollisions });
+    const row = await rowOf(
+      { ...STUDY_CELL, replications: 200, traffic: { devices } },
+      { ...FEEDBACK, lateCollisions },
+    );
     const [delayMs, success] = [valueOf(row, "meanDelayMs"), valueOf(row, "successProbability")];
     const name = `${devices} devices${lateCollisions ? ", late collisions" : ""}`;
     const figures = `${(100 * success).toFixed(2)}% connect, in ${delayMs.toFixed(0)} ms (target ${targetMs})`;
@@ -94,9 +97,9 @@ async function realCell(
 
 async function ddqn(): Promise<void> {
   const scenario = { ...STUDY_CELL, traffic: { leastDevices: 5000, devices: 40_000 }, replications: 100 };
+  const fixed = await bestFixed({ ...scenario, replications: 20 }, [FACTOR], LEAST_DELAY);
+  const [backoffMs, factor, timeS] = fixed.setting.split(", ").map(Number);
   for (const seed of [1, 2, 3]) {
-    const fixed = await bestFixed({ ...scenario, seed, replications: 20 }, [FACTOR], LEAST_DELAY);
-    const [backoffMs, factor, timeS] = fixed.setting.split(", ").map(Number);
     const schemes = {
       ddqn: { control: { type: "ddqn", learner: "fused" } },
       tuned: { rach: { backoffMs }, barring: { type: "fixed", factor, timeS } },

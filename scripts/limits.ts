@@ -90,6 +90,7 @@ const AREAS: Record<string, [what: string, ...most: (number | string)[]][]> = {
     ["Groups; coupling losses in one list", LIMITS.groups, LIMITS.lossClasses],
     ["The period, or the span of a file", `${count(LIMITS.periodS)} s`],
     ["Occasions under a custom rule", LIMITS.ruleCalls],
+    ["Steps in a training episode of the DDQN", LIMITS.trainingSteps],
     ["Preambles; transmissions of a device", MAX_PREAMBLES, mostOf("rach", "maxTransmissions")],
   ],
   "C-RAN": [

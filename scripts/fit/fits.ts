@@ -210,6 +210,21 @@ export const FITS: Record<string, Fit> = {
     }),
     judge: judgeTimes,
   },
+  learner: {
+    description: "The timed DDQN, over three trainings on loads of 8,000 to 45,000 devices",
+    scenario: {
+      model: "rach",
+      seed: 101,
+      rach: { maxTransmissions: 200 },
+      traffic: { leastDevices: 8000, devices: 45_000 },
+      schemes: { ddqn: { control: { type: "ddqn", learner: "fused", trainings: 3 } } },
+    },
+    keys: {
+      "schemes.ddqn.control.discount": [0.6, 0.8, 0.9],
+      "schemes.ddqn.control.connectionRewardS": [0, 20, 60],
+    },
+    judge: judgeBarring,
+  },
   channel: {
     description:
       "The C-RAN channel, against the paper's findings: p* detects 99%, and completion beats the baseline",

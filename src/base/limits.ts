@@ -9,6 +9,8 @@ export const LIMITS = {
   ruleCalls: 1e9,
   /** Slots in a beam episode. */
   episodeSlots: 1_000_000,
+  /** Periods of the broadcast in an episode on which a timed DDQN trains. */
+  trainingSteps: 20_000,
   /** Pilot slots in a C-RAN frame. */
   pilotSlots: 4096,
   replications: 1_000_000_000,

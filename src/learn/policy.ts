@@ -14,6 +14,8 @@ export const weightSpec = z.object({
 /** What a network does not say of itself. */
 export const policyFacts = z.object({
   format: z.literal(POLICY_FORMAT, `must be ${POLICY_FORMAT}, the policy format of this version`),
+  /** Left out for the beam model. */
+  model: z.literal("rach").optional(),
   /** The length of a state. */
   inputs: z.number().int().min(1),
   /** What each output stands for. */
@@ -33,6 +35,8 @@ export const policySchema = policyFacts.extend({
 
 export type Policy = z.output<typeof policySchema>;
 
+export type PolicyFacts = Omit<z.output<typeof policyFacts>, "format">;
+
 export function toBase64(bytes: Uint8Array): string {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
@@ -44,7 +48,7 @@ export function weightBytes({ weights }: Policy): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export function policyOf(network: Network, facts: Omit<z.output<typeof policyFacts>, "format">): Policy {
+export function policyOf(network: Network, facts: PolicyFacts): Policy {
   return {
     format: POLICY_FORMAT,
     ...facts,

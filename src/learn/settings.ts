@@ -20,13 +20,24 @@ const network = z.discriminatedUnion("type", [
   }),
 ]);
 
-/** The keys of a training run. The defaults are those of the beam paper, but for `episodes`. */
-export const trainingKeys = {
+/** Those of the beam paper, but for `episodes`. */
+const PAPER_DEFAULTS = {
+  episodes: 2000,
+  discount: 1,
+  replaySize: 1200,
+  targetPeriod: 16,
+  exploration: { decay: 0.99, min: 0.01 },
+  validation: { episodes: 200, period: 100 },
+};
+
+/** The keys of a training run, with the defaults that depend on what is learnt. */
+// oxlint-disable-next-line typescript/explicit-module-boundary-types -- the type is the declaration itself
+export const trainingKeysWith = (usual: typeof PAPER_DEFAULTS) => ({
   learner: key(
     z.enum(["tfjs", "fused"]).default("tfjs"),
     "tfjs takes any network; fused is ten times faster",
   ),
-  episodes: whole(2000, [1, 1_000_000], "Training episodes"),
+  episodes: whole(usual.episodes, [1, 1_000_000], "Training episodes"),
   network: key(network.prefault({ type: "dense" }), "The Q network"),
   learningRate: real(0.001, [1e-9, 1000], "Adam's step size"),
   adam: group(
@@ -37,26 +48,38 @@ export const trainingKeys = {
     },
     "The optimiser's other constants",
   ),
-  discount: real(1, [0, 1], "γ, the weight of the next state's value"),
-  replaySize: whole(1200, [1, 10_000_000], "Experiences kept"),
+  discount: real(usual.discount, [0, 1], "γ, the weight of the next state's value"),
+  replaySize: whole(usual.replaySize, [1, 10_000_000], "Experiences kept"),
   batchSize: whole(64, [1, 65_536], "Experiences in one update"),
-  targetPeriod: whole(16, [1, 1_000_000], "Time between copies to the target network", "steps"),
+  targetPeriod: whole(
+    usual.targetPeriod,
+    [1, 1_000_000],
+    "Time between copies to the target network",
+    "steps",
+  ),
   exploration: group(
     {
       start: real(1, [0, 1], "ε at first"),
-      decay: real(0.99, [0, 1], "Factor on ε at each step"),
-      min: real(0.01, [0, 1], "The least ε"),
+      decay: real(usual.exploration.decay, [0, 1], "Factor on ε at each step"),
+      min: real(usual.exploration.min, [0, 1], "The least ε"),
     },
     "The chance ε of a random action",
   ),
   validation: group(
     {
-      episodes: whole(200, [0, 100_000], "Greedy episodes in each check; 0 keeps the final weights"),
-      period: whole(100, [1, 1_000_000], "Time between checks", "episodes"),
+      episodes: whole(
+        usual.validation.episodes,
+        [0, 100_000],
+        "Greedy episodes in each check; 0 keeps the final weights",
+      ),
+      period: whole(usual.validation.period, [1, 1_000_000], "Time between checks", "episodes"),
     },
     "The checks that pick the best weights",
   ),
-};
+});
+
+export const trainingKeys = trainingKeysWith(PAPER_DEFAULTS);
+export const trainingsKey = whole(1, [1, 1000], "Policies to train; the interval is taken across them");
 
 export type Settings = z.output<z.ZodObject<typeof trainingKeys>>;
 

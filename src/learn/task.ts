@@ -1,6 +1,7 @@
 // An environment as a network meets it: one cell, a state of numbers near 1, and one choice in each step.
 import type { Environment } from "../model/environment.ts";
 import type { Shape } from "./learner.ts";
+import type { Policy } from "./policy.ts";
 
 /** How a network reads an environment's observations, and what its outputs stand for. */
 export interface Encoding extends Shape {
@@ -8,6 +9,24 @@ export interface Encoding extends Shape {
   writeState(state: Float32Array, observation: Readonly<Float64Array>): void;
   /** Writes the environment's action for one of the network's `actions`. It finds the action as it last left it. */
   writeAction(action: Int32Array, choice: number): void;
+}
+
+/** The state is the scaled observation, and each output of the network is an action of the environment. */
+export function encodingOf({
+  inputs,
+  actions,
+  inputScale,
+}: Pick<Policy, "inputs" | "actions" | "inputScale">): Encoding {
+  return {
+    inputs,
+    actions: actions.length,
+    writeState(state, observation) {
+      for (let j = 0; j < inputs; j++) state[j] = observation[j] * inputScale;
+    },
+    writeAction(action, choice) {
+      action[0] = choice;
+    },
+  };
 }
 
 export interface Task {

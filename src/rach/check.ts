@@ -2,6 +2,7 @@
 import { InputError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { checkLink } from "../radio/keys.ts";
+import { checkLearner, learnerOf } from "./control/ddqn/scheme.ts";
 import { checkControl, controlOf } from "./control/index.ts";
 import { checkGroups, groupsOf } from "./groups.ts";
 import { REPLACED_BY, changedKeys, usesLossKeys, usesProcedureKey } from "./key-facts.ts";
@@ -53,6 +54,8 @@ function checkScheme(scenario: RachScenario, label: string): void {
   checkProcedureKeys(Object.keys(scenario.schemes[label].rach ?? {}), [plan], `${path}.rach`);
   const control = controlOf(scenario.schemes[label]);
   if (control) checkControl(control, plan, path);
+  const learner = learnerOf(scenario, label);
+  if (learner) checkLearner(learner);
   if (barring.type !== "custom") return;
   const periodMs = 1000 * Math.max(...groups.map(({ periodS }) => periodS));
   const occasions = Math.ceil((periodMs * pools[0].occasionsPerPeriod) / pools[0].periodMs);

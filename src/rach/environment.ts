@@ -18,6 +18,8 @@ export interface AccessEnvironmentOptions {
    * more. Left out, rewards are not worked out.
    */
   lossPenaltyS?: number;
+  /** Each device that connects adds this many seconds to the reward. */
+  connectionRewardS?: number;
   /** Whether the outcome should hold the timeline. Then every episode must be scored, and there must be one cell. */
   curves?: boolean;
 }
@@ -49,6 +51,8 @@ export class AccessEnvironment implements Environment {
   readonly rewards: Float64Array;
   readonly terminated: Uint8Array;
   readonly truncated: Uint8Array;
+  /** By cell: the devices that count in its episode. This is for rewards, and no controller may see it. */
+  readonly devices: Int32Array;
   private readonly steered: Steered[];
   private readonly scores: Scores;
   private readonly timeline: Timeline | undefined;
@@ -72,6 +76,7 @@ export class AccessEnvironment implements Environment {
     // No episode is under way until its cell is reset.
     this.terminated = new Uint8Array(cells).fill(1);
     this.truncated = new Uint8Array(cells);
+    this.devices = new Int32Array(cells);
     this.timeline = curves ? new Timeline(site) : undefined;
     this.scores = new Scores(site);
     this.steered = Array.from({ length: cells }, () => {
@@ -92,6 +97,7 @@ export class AccessEnvironment implements Environment {
       replication,
       series === undefined ? 0 : purposeOf(series),
     );
+    this.devices[index] = this.unfinished(cell);
     cell.action.fill(-1);
     cell.costS = this.rewards[index] = this.terminated[index] = this.truncated[index] = 0;
     this.observe(index);
@@ -148,6 +154,11 @@ export class AccessEnvironment implements Environment {
     wasm.wantBarring(clock, factor, 1000 * timeS, action[ACTION.barredClasses], isFirst);
   }
 
+  private unfinished({ access }: Steered): number {
+    const { engine } = this.site;
+    return engine.get("Population", engine.get("Access", access, "population"), "unfinished");
+  }
+
   private observe(index: number): void {
     const { engine } = this.site;
     if (this.memory.length === 0) this.memory = new Float64Array(engine.wasm.memory.buffer);
@@ -160,9 +171,12 @@ export class AccessEnvironment implements Environment {
   private reward(index: number, lossPenaltyS: number): void {
     const { engine } = this.site;
     const cell = this.steered[index];
+    const gaveUp = engine.get("Attempts", cell.attempts, "gaveUp");
+    const connected = this.devices[index] - this.unfinished(cell) - gaveUp;
     const costS =
       engine.wasm.waitedMs(cell.clock) / 1000 +
-      lossPenaltyS * engine.get("Attempts", cell.attempts, "gaveUp");
+      lossPenaltyS * gaveUp -
+      (this.options.connectionRewardS ?? 0) * connected;
     this.rewards[index] = cell.costS - costS;
     cell.costS = costS;
   }

@@ -119,8 +119,8 @@ function factsIn(
   }
   if (name === undefined) return undefined;
   if (group === "network") return networkFacts(plan, name, level);
-  if (group === "barring") return barringFacts(plan, name);
   const control = controlOf(scenario.schemes[label]);
+  if (group === "barring") return { ...barringFacts(plan, name), unused: control?.type === "ddqn" };
   if (group === "control") return controlFacts(plan, control, name);
   if (group !== "rach") return undefined;
   if (name !== "backoffMs")

@@ -1,7 +1,13 @@
+import { sweepTrainingFigures, trainingFigures } from "../learn/curves.ts";
+import { policyFiles } from "../learn/policy-files.ts";
+import type { Prepared } from "../learn/preparation.ts";
 import type { Model, Outcome, Row } from "../model/model.ts";
 import { bottleneckOf } from "./bottleneck.ts";
 import { withSite } from "./cell.ts";
 import { checkScenario } from "./check.ts";
+import { learnerOf, learnerSummary, trainLearner, trainingsOf } from "./control/ddqn/scheme.ts";
+import { controlOf } from "./control/index.ts";
+import { stationOf } from "./control/station.ts";
 import { devicesMs, replicationMs } from "./cost.ts";
 import { rachFigures } from "./figures.ts";
 import { groupsOf } from "./groups.ts";
@@ -23,18 +29,27 @@ const BLOCK_MS = 25;
 function usedBy(scenario: RachScenario, label: string): Row["used"] {
   const plan = planOf(scenario, label);
   const loads = loadsOf(plan);
+  const control = controlOf(scenario.schemes[label]);
+  const station = control && stationOf(plan, control);
   return Object.assign(
     {},
     ...groupsOf(scenario).map(({ traffic, path, periodS }) => ({
       ...usedByTraffic(traffic, `${path}traffic`),
       [`${path}traffic.periodS`]: periodS,
     })),
-    plan.rach.backoffMs === "auto" && { "rach.backoffMs": plan.backoffMs },
+    station && { "control.signal": station.signal, "control.updateMs": station.updateMs },
+    plan.rach.backoffMs === "auto" &&
+      (!control || control.type === "custom") && { "rach.backoffMs": plan.backoffMs },
     loads.length > 0 && { "barring.load": loads.length > 1 ? loads.join(", ") : loads[0] },
   );
 }
 
-export const rach: Model<RachScenario> = {
+function trains(scenario: RachScenario, label: string): boolean {
+  const { control } = scenario.schemes[label];
+  return control?.type === "ddqn" && !control.policy;
+}
+
+export const rach: Model<RachScenario, Prepared> = {
   title: "Timed random access",
   schema: scenarioSchema,
   metrics,
@@ -44,20 +59,35 @@ export const rach: Model<RachScenario> = {
   check: checkScenario,
 
   workload(scenario) {
-    const costs = Object.keys(scenario.schemes).map((label) => replicationMs(scenario, label));
+    const labels = Object.keys(scenario.schemes);
+    const costs = labels.map((label) => replicationMs(scenario, label));
+    const preparations = Object.fromEntries(
+      labels
+        .filter((label) => trains(scenario, label))
+        .map((label) => [label, trainingsOf(learnerOf(scenario, label)!)]),
+    );
     // In a cell that collapses, a replication can take a thousand times as long as usual.
     const blockSize = Math.max(...costs) > 4 * BLOCK_MS ? 1 : Math.ceil(BLOCK_MS / devicesMs(scenario));
-    return { blockSize, replicationMs: costs.reduce((sum, cost) => sum + cost) };
+    const total = costs.reduce((sum, cost, i) => sum + cost * (preparations[labels[i]]?.count ?? 1), 0);
+    return { blockSize, replicationMs: total, preparations };
   },
 
-  async simulate(scenario, block, _prepared, context) {
+  prepare: (scenario, label, index, context) => trainLearner(learnerOf(scenario, label)!, index, context),
+
+  async simulate(scenario, block, prepared, context) {
     const labels = Object.keys(scenario.schemes);
-    const outcomes: Outcome[][] = [];
+    const outcomes: Outcome[][] = labels.map(() => []);
     for (const [i, label] of labels.entries()) {
-      const tick = (share: number): Promise<void> => context.tick((i + share) / labels.length);
-      outcomes.push([
-        await withSite(scenario, label, (site) => simulateScheme(site, block, { ...context, tick })),
-      ]);
+      const runs = trains(scenario, label) ? prepared[label]! : [undefined];
+      for (const [run, trained] of runs.entries()) {
+        const tick = (share: number): Promise<void> =>
+          context.tick((i + (run + share) / runs.length) / labels.length);
+        outcomes[i].push(
+          await withSite(scenario, label, (site) =>
+            simulateScheme(site, block, { ...context, tick }, trained?.policy),
+          ),
+        );
+      }
     }
     return outcomes;
   },
@@ -66,13 +96,17 @@ export const rach: Model<RachScenario> = {
     const { scheme: label, sums, estimates } = totals;
     const { metrics, curves } = pooledMetrics(scenario, totals);
     const { bottleneck, note } = bottleneckOf(planOf(scenario, label), sums as never);
+    const learner = learnerOf(scenario, label);
+    const learnt = learner && learnerSummary(learner, totals.prepared);
     return {
       metrics,
-      used: { ...usedBy(scenario, label), bottleneck },
-      curves: { ...curves, ...timelineCurves(scenario, label, sums) },
-      notes: [...(note ? [note] : []), ...notesOn(scenario, label, estimates)],
+      used: { ...usedBy(scenario, label), ...learnt?.used, bottleneck },
+      curves: { ...curves, ...timelineCurves(scenario, label, sums), ...learnt?.curves },
+      notes: [...(note ? [note] : []), ...notesOn(scenario, label, estimates), ...(learnt?.notes ?? [])],
     };
   },
 
-  figures: rachFigures,
+  figures: (scenario, rows) => [...rachFigures(scenario, rows), ...trainingFigures(rows, "s")],
+  sweepFigures: (rows) => sweepTrainingFigures(rows, "s"),
+  files: ({ policy }) => policyFiles(policy),
 };

@@ -1,11 +1,16 @@
 import { createRandom } from "../kernels/random.ts";
+import type { Policy } from "../learn/policy.ts";
+import type { EpisodeAddress } from "../model/environment.ts";
 import type { Block, Context, Outcome } from "../model/model.ts";
 import { Stop, Watch } from "../wasm/module.ts";
 import type { Settings } from "../wasm/structs.ts";
 import { type Cell, type Site, cellMaker } from "./cell.ts";
-import { type Control, controlOf, controlTypeOf } from "./control/index.ts";
-import { type Agent, standingAction, stationOf } from "./control/station.ts";
-import type { AgentControl } from "./control/type.ts";
+import { customAgent } from "./control/custom.ts";
+import { learnerOf, playPolicy } from "./control/ddqn/scheme.ts";
+import { feedbackSettings } from "./control/feedback.ts";
+import { type Control, controlOf } from "./control/index.ts";
+import { playEpisodes } from "./control/play.ts";
+import { standingAction, stationOf } from "./control/station.ts";
 import { AccessEnvironment } from "./environment.ts";
 import { planOf } from "./plan.ts";
 import { ruleDriver } from "./rule.ts";
@@ -14,7 +19,6 @@ import { Timeline } from "./timeline.ts";
 
 /** Occasions and transmissions in one call of the module: some milliseconds. */
 const WORK_PER_CALL = 1e6;
-const STEPS_PER_TICK = 5000;
 
 /** Runs a cell's clock without an environment. */
 interface Driver {
@@ -81,49 +85,53 @@ async function simulateDriven(
   return { values, sums: { ...sums, ...timeline?.sums() } };
 }
 
-async function simulateAgents(
+async function simulateCustom(
   site: Site,
-  control: Control,
-  type: AgentControl,
-  { first, count, curves }: Block,
+  control: Extract<Control, { type: "custom" }>,
+  block: Block,
   context: Context,
 ): Promise<Outcome> {
   const { scenario, label } = site;
   const plan = planOf(scenario, label);
   const station = stationOf(plan, control);
-  const agentOf = await type.agents({ keys: control, path: `schemes.${label}.control`, station, context });
-  const environment = new AccessEnvironment(site, { cells: 1, station, watch: type.watch, curves });
-  const { observations, terminated, truncated } = environment;
-
-  /** Says whether there is more. */
-  function playAWhile(agent: Agent, action: Int32Array): boolean {
-    for (let step = 0; step < STEPS_PER_TICK; step++) {
-      environment.step(action);
-      if (terminated[0] || truncated[0]) return false;
-      agent(observations, action);
-    }
-    return true;
-  }
-
-  for (let replication = first; replication < first + count; replication++) {
-    const address = { seed: scenario.seed, replication };
-    const agent = agentOf(() => createRandom({ ...address, stream: "control" }));
-    const action = standingAction(station, plan);
-    environment.reset(0, address);
-    while (playAWhile(agent, action)) await context.tick((replication - first) / count);
-    environment.score(0);
-  }
-  await context.tick(1);
-  return environment.outcome();
+  const controller = await context.load(control.module);
+  const environment = new AccessEnvironment(site, {
+    cells: 1,
+    station,
+    watch: Watch.whenHeard,
+    curves: block.curves,
+  });
+  const start = (address: EpisodeAddress) => ({
+    agent: customAgent(
+      controller,
+      station,
+      createRandom({ ...address, stream: "control" }),
+      `schemes.${label}.control`,
+    ),
+    action: standingAction(station, plan),
+  });
+  return playEpisodes(environment, start, scenario.seed, block, context);
 }
 
-/** Runs a block of replications of one scheme. */
-export async function simulateScheme(site: Site, block: Block, context: Context): Promise<Outcome> {
+/** Runs a block of replications of one scheme. One that trains is given a policy. */
+export async function simulateScheme(
+  site: Site,
+  block: Block,
+  context: Context,
+  trained?: Policy,
+): Promise<Outcome> {
   const { scenario, label } = site;
   const control = controlOf(scenario.schemes[label]);
-  if (!control) return simulateDriven(site, await uncontrolledDriver(site, context), block, context);
-  const type = controlTypeOf(control);
-  if ("agents" in type) return simulateAgents(site, control, type, block, context);
-  const settings = type.settings(control, stationOf(planOf(scenario, label), control));
-  return simulateDriven(site, feedbackDriver(site, settings), block, context);
+  switch (control?.type) {
+    case undefined:
+      return simulateDriven(site, await uncontrolledDriver(site, context), block, context);
+    case "feedback": {
+      const settings = feedbackSettings(control, stationOf(planOf(scenario, label), control));
+      return simulateDriven(site, feedbackDriver(site, settings), block, context);
+    }
+    case "ddqn":
+      return playPolicy(site, learnerOf(scenario, label)!, control.policy ?? trained!, block, context);
+    case "custom":
+      return simulateCustom(site, control, block, context);
+  }
 }

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import duelingNetwork from "../../examples/dueling-network.mjs";
-import { trainingCurves } from "../../src/beam/ddqn/curves.ts";
+import { trainingCurves } from "../../src/learn/curves.ts";
 import { beam } from "../../src/beam/model.ts";
 import { PAPER_LAYOUTS_DEG } from "../../src/beam/scheme.ts";
 import { policyFromFiles } from "../../src/learn/index.ts";

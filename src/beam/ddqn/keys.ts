@@ -1,14 +1,13 @@
 import * as z from "zod";
 import { LIMITS } from "../../base/limits.ts";
-import { readPolicy } from "../../learn/policy-files.ts";
-import { policySchema } from "../../learn/policy.ts";
-import { trainingKeys } from "../../learn/settings.ts";
-import { auto, key, whole } from "../../model/keys.ts";
+import { policyKey } from "../../learn/preparation.ts";
+import { trainingKeys, trainingsKey } from "../../learn/settings.ts";
+import { auto, whole } from "../../model/keys.ts";
 import { layoutsKey, schemeSchema } from "../scheme.ts";
 
 const training = {
   ...trainingKeys,
-  trainings: whole(1, [1, 1000], "Policies to train; the interval is taken across them"),
+  trainings: trainingsKey,
   layoutsDeg: layoutsKey,
   episodeSlots: whole(
     200,
@@ -24,14 +23,7 @@ export const ddqnSchema = schemeSchema(
   "A double deep Q network picks among the layouts (Algorithm 2)",
   {
     ...training,
-    policy: key(
-      policySchema.optional(),
-      "A saved policy to evaluate without training: its folder, or its model.json",
-      {
-        replaces: Object.keys(training),
-        read: readPolicy,
-      },
-    ),
+    policy: policyKey(training),
   },
 );
 

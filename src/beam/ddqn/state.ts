@@ -1,6 +1,4 @@
 // What the network sees of the cell.
-import type { Policy } from "../../learn/policy.ts";
-import type { Encoding } from "../../learn/task.ts";
 import type { Use } from "../scheme.ts";
 import { meanDevices, type Setting } from "../setting.ts";
 import type { DdqnScheme } from "./keys.ts";
@@ -18,22 +16,4 @@ export function trainingSetting({ scheme, setting }: Use<DdqnScheme>): Setting {
 export function backlogScaleOf({ scheme, setting: { traffic } }: Use<DdqnScheme>): number {
   if (scheme.backlogScale !== "auto") return scheme.backlogScale;
   return Math.max(1, Math.round(meanDevices(traffic) / Math.sqrt(traffic.arrivalSlots)));
-}
-
-/** The state is the scaled observation, and each output of the network is a layout. */
-export function encodingOf({
-  inputs,
-  actions,
-  inputScale,
-}: Pick<Policy, "inputs" | "actions" | "inputScale">): Encoding {
-  return {
-    inputs,
-    actions: actions.length,
-    writeState(state, observation) {
-      for (let j = 0; j < inputs; j++) state[j] = observation[j] * inputScale;
-    },
-    writeAction(action, choice) {
-      action[0] = choice;
-    },
-  };
 }

@@ -1,9 +1,8 @@
+import { type Prepared, intervalNote, trainingSummary } from "../../learn/preparation.ts";
 import type { Row, Totals } from "../../model/model.ts";
 import type { Use } from "../scheme.ts";
-import { trainingCurves } from "./curves.ts";
 import type { DdqnScheme } from "./keys.ts";
 import { backlogScaleOf } from "./state.ts";
-import type { Prepared } from "./training.ts";
 
 /** Null where episodes were truncated or nobody was served, as in the rows. */
 function wholeDelay({
@@ -23,13 +22,6 @@ function gainsOf({ scheme, estimates, others }: Totals<Prepared>): [label: strin
   });
 }
 
-function intervalNote(trainings: number): string {
-  if (trainings === 0) return "The policy was loaded, so the interval covers its evaluation only.";
-  if (trainings === 1)
-    return "One policy was trained, so the interval covers its evaluation only. Set trainings above 1 to cover training too.";
-  return `The interval is across ${trainings} trained policies. The training curves are those of the first.`;
-}
-
 export function summarise(
   use: Use<DdqnScheme>,
   totals: Totals<Prepared>,
@@ -44,22 +36,10 @@ export function summarise(
   }
   if (prepared.length === 0) return { used, notes };
 
-  const cut =
-    prepared.reduce((sum, { cutEpisodes }) => sum + cutEpisodes, 0) / (prepared.length * use.scheme.episodes);
-  if (cut > 0.5 && use.scheme.discount === 1) {
-    notes.push(
-      `${Math.round(100 * cut)}% of training episodes were cut short, so the action values may drift. Raise episodeSlots, or lower discount.`,
-    );
-  }
-  const [{ bestEpisode, history }] = prepared;
-  if (history.loss[bestEpisode - 1] === null) {
-    notes.push(
-      `The policy is untrained: by episode ${bestEpisode}, whose weights were kept, the memory did not yet hold a batch of ${use.scheme.batchSize}. Raise episodes.`,
-    );
-  }
+  const training = trainingSummary(prepared, use.scheme, "episodeSlots");
   return {
-    used: { ...used, [`schemes.${use.label}.backlogScale`]: backlogScaleOf(use), bestEpisode },
-    curves: trainingCurves(history),
-    notes,
+    used: { ...used, [`schemes.${use.label}.backlogScale`]: backlogScaleOf(use), ...training.used },
+    curves: training.curves,
+    notes: [...notes, ...training.notes],
   };
 }

@@ -3,10 +3,10 @@ import { InputError, quote, suggest } from "../../base/errors.ts";
 import type { Random } from "../../kernels/random.ts";
 import { moduleKey } from "../../model/keys.ts";
 import { isTree } from "../../model/tree.ts";
-import { ACCESS_CLASSES, Observed, Seen, Watch } from "../../wasm/module.ts";
+import { ACCESS_CLASSES, Observed, Seen } from "../../wasm/module.ts";
 import { listValues } from "../network/parameters.ts";
 import { ACTION, type Agent, type Level, type Station } from "./station.ts";
-import { type AgentControl, controlSchema } from "./type.ts";
+import { controlSchema } from "./keys.ts";
 
 /** One coverage level: its settings, and what was seen there since the last call. */
 export interface LevelSeen extends Level {
@@ -119,7 +119,13 @@ function obey(
   action[ACTION.rest] = Number(rest === true);
 }
 
-function customAgent(controller: AccessController, station: Station, random: Random, path: string): Agent {
+/** The agent of one episode. `path` is where the control's keys stand. */
+export function customAgent(
+  controller: AccessController,
+  station: Station,
+  random: Random,
+  path: string,
+): Agent {
   const unseen = {
     backoffMs: 0,
     occasions: 0,
@@ -150,19 +156,10 @@ function customAgent(controller: AccessController, station: Station, random: Ran
   };
 }
 
-const schema = controlSchema(
+export const customSchema = controlSchema(
   "custom",
   "Your own function from what the base station sees to what it signals",
   {
     module: moduleKey<AccessController>("A JavaScript file whose default export is the function"),
   },
 );
-
-export const customControl: AgentControl<typeof schema> = {
-  schema,
-  watch: Watch.whenHeard,
-  async agents({ keys, path, station, context }) {
-    const controller = await context.load(keys.module);
-    return (random) => customAgent(controller, station, random(), path);
-  },
-};

@@ -6,9 +6,9 @@ import type { Settings } from "../../wasm/structs.ts";
 import { loadsUpTo, loneShare, throughput } from "../load.ts";
 import { BARRING_SPREAD } from "../network/parameters.ts";
 import type { Level, Station } from "./station.ts";
-import { type BuiltInControl, controlSchema } from "./type.ts";
+import { controlSchema } from "./keys.ts";
 
-const schema = controlSchema(
+export const feedbackSchema = controlSchema(
   "feedback",
   "Estimates the backlog from the idle preambles, and holds the load at which the cell serves most",
   {
@@ -71,7 +71,7 @@ const schema = controlSchema(
   },
 );
 
-type Keys = z.output<typeof schema>;
+type Keys = z.output<typeof feedbackSchema>;
 
 /** Throughput has fallen far by this many senders a preamble. */
 const MOST_PER_PREAMBLE = 3;
@@ -136,25 +136,22 @@ function aimsAt(level: Level, station: Station, keys: Keys): Settings<"LevelAims
   };
 }
 
-export const feedbackControl: BuiltInControl<typeof schema> = {
-  schema,
-  settings(keys, station) {
-    const { levels, backoffsMs, barringFactors, barringTimesS, t300Ms, retryAfterMs } = station;
-    return {
-      ...keys,
-      levels: levels.map((level) => aimsAt(level, station, keys)),
-      levelCount: levels.length,
-      updateMs: station.updateMs,
-      trendKept: exp(-station.updateMs / 1000 / keys.trendS),
-      t300Ms,
-      retryAfterMs,
-      backoffsMs: Int32Array.from(backoffsMs),
-      backoffCount: backoffsMs.length,
-      factors: Float64Array.from(barringFactors),
-      factorCount: barringFactors.length,
-      barringTimesMs: Float64Array.from(barringTimesS, (timeS) => 1000 * timeS),
-      barringTimeCount: barringTimesS.length,
-      barringSpread: BARRING_SPREAD,
-    };
-  },
-};
+export function feedbackSettings(keys: Keys, station: Station): Settings<"FeedbackSettings"> {
+  const { levels, backoffsMs, barringFactors, barringTimesS, t300Ms, retryAfterMs } = station;
+  return {
+    ...keys,
+    levels: levels.map((level) => aimsAt(level, station, keys)),
+    levelCount: levels.length,
+    updateMs: station.updateMs,
+    trendKept: exp(-station.updateMs / 1000 / keys.trendS),
+    t300Ms,
+    retryAfterMs,
+    backoffsMs: Int32Array.from(backoffsMs),
+    backoffCount: backoffsMs.length,
+    factors: Float64Array.from(barringFactors),
+    factorCount: barringFactors.length,
+    barringTimesMs: Float64Array.from(barringTimesS, (timeS) => 1000 * timeS),
+    barringTimeCount: barringTimesS.length,
+    barringSpread: BARRING_SPREAD,
+  };
+}

@@ -4,33 +4,23 @@ import { InputError } from "../../base/errors.ts";
 import { key } from "../../model/keys.ts";
 import { STANDARD_NAMES } from "../network/parameters.ts";
 import type { Plan } from "../plan.ts";
-import { customControl } from "./custom.ts";
-import { feedbackControl } from "./feedback.ts";
-import { type BarringSignal, leastUpdateMs, stationOf } from "./station.ts";
-import type { ControlType } from "./type.ts";
-
-const controlTypes = [feedbackControl, customControl] as const;
-
-export interface Control {
-  type: string;
-  signal: BarringSignal | "auto";
-  updateMs: number | "auto";
-}
+import { customSchema } from "./custom.ts";
+import { ddqnSchema } from "./ddqn/keys.ts";
+import { feedbackSchema } from "./feedback.ts";
+import { leastUpdateMs, stationOf } from "./station.ts";
 
 const none = key(z.strictObject({ type: z.literal("none") }), "The settings stay as they are");
 
 export const controlKey = key(
-  z.discriminatedUnion("type", [none, ...controlTypes.map(({ schema }) => schema)]).optional(),
+  z.discriminatedUnion("type", [none, feedbackSchema, ddqnSchema, customSchema]).optional(),
   "A controller that sets the backoff and the barring as it goes, starting from the scheme's own",
 );
+
+export type Control = Exclude<z.output<typeof controlKey>, { type: "none" } | undefined>;
 
 /** A scheme's control, if it has any. */
 export function controlOf({ control }: { control?: z.output<typeof controlKey> }): Control | undefined {
   return control?.type === "none" ? undefined : control;
-}
-
-export function controlTypeOf({ type }: Control): ControlType {
-  return controlTypes.find(({ schema }) => schema.shape.type.value === type)!;
 }
 
 /** `path` is that of the scheme. */

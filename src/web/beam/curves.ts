@@ -1,5 +1,5 @@
 // The figures of a training while it goes on. This runs in a worker.
-import { trainingCurves, trainingFigures } from "../../beam/ddqn/curves.ts";
+import { trainingCurves, trainingFigures } from "../../learn/curves.ts";
 import type { Figure } from "../../model/figure.ts";
 import type { TrainingStep } from "../../study/run.ts";
 
@@ -22,7 +22,7 @@ export function followTraining(show: (figures: Figure[]) => void): (step: Traini
       metrics: {},
       curves: trainingCurves(history),
     }));
-    show(trainingFigures(rows, (row) => row.scheme));
+    show(trainingFigures(rows, "devices"));
     shownAt = performance.now();
   };
 }

@@ -1,24 +1,33 @@
-// Fig. 4: the loss and the mean action value by episode, raw and smoothed.
-import type { Figure, Layer } from "../../model/figure.ts";
-import type { Curve, Row } from "../../model/model.ts";
-import type { Prepared } from "./training.ts";
+// The loss and the mean action value by episode, raw and smoothed, as in Fig. 4 of the beam paper.
+import { quote } from "../base/errors.ts";
+import type { Figure, Layer } from "../model/figure.ts";
+import type { Curve, Row } from "../model/model.ts";
+
+/** By episode, in the unit of the reward and its square. */
+export interface History {
+  loss: (number | null)[];
+  actionValue: number[];
+}
 
 const SMOOTHING = 0.99;
 /** About as many points as a figure can show. */
 const DRAWN_POINTS = 1000;
 
-const QUANTITIES = [
+/** More training curves than this cannot be told apart in one figure. */
+const MAX_OVERLAID = 10;
+
+const quantitiesIn = (unit: string) => [
   {
     curve: "trainingLoss",
     id: "training-loss",
     title: "Training loss",
-    y: { label: "Loss (devices²)", log: true },
+    y: { label: `Loss (${unit}²)`, log: true },
   },
   {
     curve: "actionValue",
     id: "action-value",
     title: "Mean action value",
-    y: { label: "Mean action value (devices)" },
+    y: { label: `Mean action value (${unit})` },
   },
 ];
 
@@ -57,7 +66,7 @@ function envelope(curve: Curve): Curve {
   return pick(curve, kept);
 }
 
-export function trainingCurves({ loss, actionValue }: Prepared["history"]): Record<string, Curve> {
+export function trainingCurves({ loss, actionValue }: History): Record<string, Curve> {
   const curves: Record<string, Curve> = {};
   for (const [name, values] of Object.entries({ trainingLoss: loss, actionValue })) {
     const x = values.flatMap((value, i) => (value === null ? [] : [i + 1]));
@@ -68,9 +77,13 @@ export function trainingCurves({ loss, actionValue }: Prepared["history"]): Reco
   return curves;
 }
 
-/** The figures of those rows that were trained. */
-export function trainingFigures(rows: Row[], nameOf: (row: Row) => string): Figure[] {
-  return QUANTITIES.flatMap(({ curve, id, title, y }): Figure[] => {
+/** The figures of those rows that were trained. `unit` is that of the reward. */
+export function trainingFigures(
+  rows: Row[],
+  unit: string,
+  nameOf = (row: Row): string => row.scheme,
+): Figure[] {
+  return quantitiesIn(unit).flatMap(({ curve, id, title, y }): Figure[] => {
     const trained = rows.filter((row) => row.curves?.[curve]);
     if (trained.length === 0) return [];
     const line = (row: Row, points: Curve, faint: boolean): Layer => ({
@@ -87,4 +100,14 @@ export function trainingFigures(rows: Row[], nameOf: (row: Row) => string): Figu
     const caption = `Each episode's value, behind its ${SMOOTHING} moving average.`;
     return [{ id, title, caption, x: { label: "Training episode" }, y, layers }];
   });
+}
+
+/** The same across a sweep, where few enough rows were trained. */
+export function sweepTrainingFigures(rows: Row[], unit: string): Figure[] {
+  const nameOf = ({ scheme, point }: Row): string => {
+    const values = Object.entries(point).map(([path, value]) => `${path.split(".").at(-1)} ${quote(value)}`);
+    return `${scheme}: ${values.join(", ")}`;
+  };
+  const trained = rows.filter((row) => row.curves?.actionValue);
+  return trained.length <= MAX_OVERLAID ? trainingFigures(trained, unit, nameOf) : [];
 }
