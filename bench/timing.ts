@@ -16,6 +16,7 @@ export interface Timing {
 
 function timingOf({ stats, error }: library): Timing {
   if (error) throw error;
+  if (!(stats.mean > 0)) throw new Error("The clock is too coarse to time this.");
   return { seconds: stats.mean, error: stats.rme / 100 };
 }
 
@@ -24,8 +25,13 @@ export function time(work: () => unknown, budgetS: number): Timing {
   const sink = { value: undefined as unknown };
   const fn = (): void => void (sink.value = work());
   // Long enough for the optimising compilers to have taken over.
-  for (const start = performance.now(); performance.now() - start < 300 * budgetS;) fn();
-  return timingOf(new Benchmark({ fn, maxTime: budgetS, minTime: budgetS / 20, minSamples: 5 }).run());
+  const start = performance.now();
+  let calls = 0;
+  for (; performance.now() - start < 300 * budgetS; calls++) fn();
+  // A sample is long from the first: a browser's clock may see a short one as no time, on which the library gives up.
+  const minTime = budgetS / 20;
+  const initCount = Math.ceil((1000 * minTime * calls) / (performance.now() - start));
+  return timingOf(new Benchmark({ fn, maxTime: budgetS, minTime, initCount, minSamples: 5 }).run());
 }
 
 /** As `time`, for work that may return a promise. */
