@@ -66,18 +66,28 @@ function givenTimes({ file, tickS }: Traffic): Given | undefined {
   return given && { ...given, tickS: tickS ?? given.tickS };
 }
 
+/** A form asks for the facts of every key, so a long file is gone through only once. */
+const knownTotals = new WeakMap<number[], { devices: number; spanS: number }>();
+
+function totalsOf({ timesS, counts }: Given): { devices: number; spanS: number } {
+  if (!knownTotals.has(timesS)) {
+    const spanS =
+      timesS.reduce((a, b) => Math.max(a, b), -Infinity) - timesS.reduce((a, b) => Math.min(a, b), Infinity);
+    const devices = counts?.reduce((sum, count) => sum + count, 0) ?? timesS.length;
+    knownTotals.set(timesS, { devices, spanS: Math.max(0, spanS) });
+  }
+  return knownTotals.get(timesS)!;
+}
+
 export function deviceCount(traffic: Traffic): number {
   const given = givenTimes(traffic);
-  return given?.counts?.reduce((sum, count) => sum + count, 0) ?? given?.timesS.length ?? traffic.devices;
+  return given ? totalsOf(given).devices : traffic.devices;
 }
 
 /** The time over which devices activate. */
 export function periodS(traffic: Traffic): number {
   const given = givenTimes(traffic);
-  if (given) {
-    const latest = given.timesS.reduce((a, b) => Math.max(a, b), -Infinity);
-    return Math.max(0, latest - given.timesS.reduce((a, b) => Math.min(a, b), Infinity)) + given.tickS;
-  }
+  if (given) return totalsOf(given).spanS + given.tickS;
   if (traffic.shape === "burst") return 0;
   return traffic.periodS === "auto" ? USUAL_PERIOD_S[traffic.shape] : traffic.periodS;
 }
