@@ -13,7 +13,7 @@ export async function buildWeb() {
     entryPoints: {
       main: "src/web/main.ts",
       style: "src/web/style/index.css",
-      desk: "src/web/work/desk.ts",
+      tasks: "src/web/work/tasks.ts",
       jobs: "src/web/work/jobs.ts",
       benchmark: "bench/browser.ts",
     },

@@ -130,10 +130,11 @@ const AREAS: Record<string, [what: string, ...most: (number | string)[]][]> = {
       `${PAGE_LIMITS.watchdogMs / 1000} s`,
     ],
     [
-      "Rows; characters in a link; a scenario, site list or arrivals file",
+      "Rows; characters in a link; a site list or arrivals file; a scenario or result",
       PAGE_LIMITS.rows,
       PAGE_LIMITS.linkLength,
       bytes(PAGE_LIMITS.scenarioFileBytes),
+      bytes(PAGE_LIMITS.openedFileBytes),
     ],
     [
       "Drawn devices, sites, scatterers or blockers, each; links; slots",

@@ -51,3 +51,29 @@ let ids = 0;
 export function uniqueId(): string {
   return `id${++ids}`;
 }
+
+/** An element that shows an item, and can show it again after a change. */
+export interface Part<Item> {
+  element: HTMLElement;
+  sync: (item: Item) => void;
+}
+
+/** Shows a changing list. The part of an item that stays is left in place, so that typing and focus are not disturbed. */
+export function createList<Item>(
+  idOf: (item: Item) => string,
+  create: (item: Item) => Part<Item>,
+): Part<Item[]> {
+  const element = html("div");
+  let parts = new Map<string, Part<Item>>();
+  function sync(items: Item[]): void {
+    const [before, ids] = [parts, items.map(idOf)];
+    parts = new Map(ids.map((id, i) => [id, before.get(id) ?? create(items[i])]));
+    for (const [id, part] of before) if (!parts.has(id)) part.element.remove();
+    [...parts.values()].forEach((part, i) => {
+      if (element.children[i] !== part.element)
+        element.insertBefore(part.element, element.children[i] ?? null);
+      part.sync(items[i]);
+    });
+  }
+  return { element, sync };
+}

@@ -1,9 +1,14 @@
 import workerpool from "workerpool";
-import type { Tasks } from "./work/desk.ts";
+import type { Tasks } from "./work/tasks.ts";
 import type { Watch } from "./work/serve.ts";
 
 /** A task younger than this may finish when a newer one comes, so that a drag shows results on its way. */
 const GRACE_MS = 250;
+
+/** What the pool says of a worker that did not start, and browsers of a module that they could not fetch. */
+const NOT_LOADED = /Workerpool Worker|dynamically imported module|module script/i;
+const LOST =
+  "A part of the page could not be loaded. Check that its server can be reached, and reload: your work is kept.";
 
 type Task = (input: never, watch: Watch<unknown>) => unknown;
 type NewsOf<T extends Task> = Parameters<T>[1] extends Watch<infer News> ? News : never;
@@ -14,7 +19,7 @@ export class Lane<T extends Record<keyof T, Task> = Tasks> {
   private requests = 0;
   private running: { task: workerpool.Promise<unknown>; since: number; ended: Promise<void> } | undefined;
 
-  constructor(script = "desk.js") {
+  constructor(script = "tasks.js") {
     const url = new URL(script, document.baseURI).href;
     this.pool = workerpool.pool(url, { maxWorkers: 1, workerOpts: { type: "module" } });
   }
@@ -48,7 +53,8 @@ export class Lane<T extends Record<keyof T, Task> = Tasks> {
       return await outcome;
     } catch (error) {
       if (!isNewest()) return undefined;
-      throw timedOut ? new DOMException(`Stopped after ${limitMs! / 1000} s.`, "TimeoutError") : error;
+      if (timedOut) throw new DOMException(`Stopped after ${limitMs! / 1000} s.`, "TimeoutError");
+      throw NOT_LOADED.test((error as Error).message) ? new Error(LOST) : error;
     }
   }
 

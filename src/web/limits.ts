@@ -12,6 +12,8 @@ export const PAGE_LIMITS = {
   drawnPoints: 10_000,
   drawnLinks: 60_000,
   drawnSlots: 400,
-  /** A scenario file, or a file that becomes part of a scenario. */
+  /** A file that becomes part of a scenario. */
   scenarioFileBytes: 4 * 2 ** 20,
+  /** A whole scenario or result. Firefox keeps no more than this in a step of its history. */
+  openedFileBytes: 16 * 2 ** 20,
 } as const;

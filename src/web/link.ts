@@ -1,8 +1,8 @@
 // The page's state as the fragment of its address, which is never sent to a server.
 import { InputError, quote, suggest } from "../base/errors.ts";
-import type { Tree } from "../model/tree.ts";
+import { type Tree, checkDepth } from "../model/tree.ts";
 import { modelNamed, models } from "../study/models.ts";
-import { parseScenario } from "../study/scenario/text.ts";
+import { asScenario } from "../study/scenario/files.ts";
 import { PAGE_LIMITS } from "./limits.ts";
 
 export interface Link {
@@ -27,6 +27,14 @@ export function formatLink({ view, scenario, shown }: Link): string | undefined 
   return `#${show}scenario=${encode(text)}`;
 }
 
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InputError("its scenario is damaged, or was cut short when the link was copied");
+  }
+}
+
 /** Throws an `InputError` for a link that is damaged. */
 export function parseLink(fragment: string): Link {
   const parts = new URLSearchParams(fragment.replace(/^#/, ""));
@@ -43,7 +51,8 @@ export function parseLink(fragment: string): Link {
       `its scenario has ${text.length} characters, but the limit is ${PAGE_LIMITS.linkLength}`,
     );
   }
-  const scenario = parseScenario(text, "its scenario");
+  const scenario = asScenario(parseJson(text));
+  checkDepth(scenario, "its scenario");
   modelNamed(scenario.model);
   return { view: scenario.model as string, scenario, shown };
 }

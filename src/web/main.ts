@@ -1,84 +1,96 @@
-// The page: its views, and the address that says which is open.
+// The page: its views, and which of them is open.
 import { beamView } from "./beam/view.ts";
 import { createBenchmark } from "./benchmark/page.ts";
 import { cranView } from "./cran/view.ts";
-import { button, fill, html, set } from "./dom.ts";
+import { fill, set } from "./dom.ts";
+import { type Draft, draftOf } from "./draft/draft.ts";
+import { type PageState, linkOf, recalled, record } from "./history.ts";
 import { PAGE_LIMITS } from "./limits.ts";
 import { type Link, formatLink, parseLink } from "./link.ts";
+import { notify } from "./notice.ts";
 import { rachView } from "./rach/view.ts";
-import { Session } from "./session.ts";
+import { Session, isSame } from "./session.ts";
+import { openingOf } from "./starters.ts";
+import { restoreTheme, switchTheme } from "./theme.ts";
 import { type View, createWorkbench } from "./workbench.ts";
 
 const views: Record<string, View> = { beam: beamView, cran: cranView, rach: rachView };
 
 const byId = (id: string): HTMLElement => document.getElementById(id)!;
-/** A view is built when first opened, and keeps its state and its running work while another is open. */
+const tabs = document.querySelectorAll<HTMLAnchorElement>("nav a");
+/** A view is built when first opened, and keeps its running work while another is open. */
 const pages = new Map<string, { element: HTMLElement; session?: Session }>();
-let current = "";
+let state: PageState = { view: "beam", drafts: {} };
 
-function notify(message: string): void {
-  const notice = byId("notice");
-  fill(
-    notice,
-    html("p", {}, message),
-    button("Dismiss", () => fill(notice)),
-  );
+const draftIn = ({ drafts }: PageState, view: string): Draft => drafts[view] ?? openingOf(views[view]);
+const withDraft = (view: string, draft: Draft): PageState => ({
+  view,
+  drafts: { ...state.drafts, [view]: draft },
+});
+
+/** A preset or a file, which may be another model's. */
+function open(draft: Draft): void {
+  show(withDraft(String(draft.scenario.model), draft));
+  record(state, "change");
 }
 
-function currentLink(): string | undefined {
-  const { session } = pages.get(current)!;
-  const changed = session?.scenario === views[current]?.opening ? undefined : session?.scenario;
-  return formatLink({ view: current, scenario: changed, shown: session?.picked });
-}
-
-function writeAddress(): void {
-  history.replaceState(null, "", currentLink() ?? formatLink({ view: current }));
-}
-
-function createPage({ view, scenario, shown }: Link): { element: HTMLElement; session?: Session } {
+function createPage(view: string): { element: HTMLElement; session?: Session } {
   if (view === "benchmark") return { element: createBenchmark() };
-  const session = new Session(views[view].opening);
-  const element = createWorkbench(views[view], session, (next) =>
-    open({ view: String(next.model), scenario: next }),
-  );
-  session.on(["settle"], writeAddress);
-  session.replace(scenario ?? session.scenario, { shown });
+  const session = new Session(draftIn(state, view), (draft, kind) => {
+    state = { ...withDraft(view, draft), view: state.view };
+    record(state, kind);
+  });
+  const element = createWorkbench(views[view], session, open);
+  session.start();
   return { element, session };
 }
 
-function open(link: Link): void {
-  const { view, scenario, shown } = link;
-  current = view;
-  const { session } = pages.get(view) ?? {};
-  if (!pages.has(view)) pages.set(view, createPage(link));
-  else if (scenario && JSON.stringify(scenario) !== JSON.stringify(session!.scenario))
-    session!.replace(scenario, { shown });
-  else if (shown !== undefined) session?.show(shown);
+function show(next: PageState): void {
+  state = next;
+  const { view } = state;
+  for (const [name, { session }] of pages) session?.restore(draftIn(state, name));
+  if (!pages.has(view)) pages.set(view, createPage(view));
   const { element } = pages.get(view)!;
   if (!element.isConnected) fill(byId("view"), element);
-  for (const tab of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
-    set(tab, { "aria-current": tab.hash === formatLink({ view }) && "page" });
+  for (const tab of tabs) set(tab, { "aria-current": tab.hash === formatLink({ view }) && "page" });
+}
+
+function linkInAddress(): Link {
+  try {
+    return parseLink(location.hash);
+  } catch (error) {
+    notify(`This link cannot be opened: ${(error as Error).message}`);
+    return { view: state.view };
   }
-  writeAddress();
 }
 
 function followAddress(): void {
-  let link: Link = { view: current || "beam" };
-  try {
-    link = parseLink(location.hash);
-  } catch (error) {
-    notify(`This link cannot be opened: ${(error as Error).message}`);
-  }
-  open(link);
+  const kept = recalled();
+  if (kept) return show(kept);
+  const { view, scenario, shown } = linkInAddress();
+  const old = views[view] && draftIn(state, view);
+  const isNew = scenario && !isSame(scenario, old.scenario);
+  const kind = pages.size === 0 ? "more" : isNew ? "change" : "turn";
+  const draft = isNew ? draftOf(scenario) : old;
+  show(draft ? withDraft(view, { ...draft, picked: shown ?? draft.picked }) : { ...state, view });
+  record(state, kind, true);
+}
+
+function turnTo(event: MouseEvent, tab: HTMLAnchorElement): void {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const { view } = parseLink(tab.hash);
+  if (view === state.view) return;
+  show({ ...state, view });
+  record(state, "turn");
 }
 
 async function share(): Promise<void> {
-  if (!currentLink()) {
+  if (!linkOf(state)) {
     return notify(
       `A link holds ${PAGE_LIMITS.linkLength} characters, and this scenario has more. Download it instead.`,
     );
   }
-  writeAddress();
   try {
     await navigator.clipboard.writeText(location.href);
     byId("share").textContent = "Copied";
@@ -88,17 +100,13 @@ async function share(): Promise<void> {
   }
 }
 
-function switchTheme(): void {
-  const { style } = document.documentElement;
-  const dark = style.colorScheme
-    ? style.colorScheme === "dark"
-    : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = dark ? "light" : "dark";
-}
-
 byId("share").addEventListener("click", () => void share());
 byId("theme").addEventListener("click", switchTheme);
+for (const tab of tabs) tab.addEventListener("click", (event) => turnTo(event, tab));
 // A file dropped beside its place would otherwise replace the page.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
-addEventListener("hashchange", followAddress);
+for (const type of ["pointerup", "pointercancel", "focusout"])
+  addEventListener(type, () => pages.get(state.view)?.session?.endDrag());
+addEventListener("popstate", followAddress);
+restoreTheme();
 followAddress();

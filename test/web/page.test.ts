@@ -9,16 +9,11 @@ import * as assert from "uvu/assert";
 import { resultCsv } from "../../src/report/csv.ts";
 import { planStudy, run } from "../../src/study/run.ts";
 import { PAGE_LIMITS } from "../../src/web/limits.ts";
-import { browserTests, gzippedBytes, linkTo, press, saved, settled } from "../support/browser.ts";
+import { browserTests, gzippedBytes, linkTo, press, saved, settled, type } from "../support/browser.ts";
 
 const inBrowser = browserTests();
 const small = { model: "beam", replications: 20, schemes: { static: { type: "static" } } };
 const resultOf = async (page) => JSON.parse((await saved(page, "JSON")).text);
-
-async function type(page, path, text) {
-  await page.locator(`[name="${path}"]`).fill(text);
-  await page.keyboard.press("Tab");
-}
 
 inBrowser(
   "each view opens on a result at phone width, from a sub-path of a plain host, within 350 kB",
@@ -37,7 +32,7 @@ inBrowser(
       for (const [name, title] of [
         ["Beams", "Point the beams"],
         ["C-RAN", "Find the links"],
-        ["3GPP burst", "every meter"],
+        ["Timed access", "every meter"],
       ]) {
         await page.getByRole("link", { name }).click();
         await page.getByRole("heading", { name: title }).waitFor();
@@ -126,11 +121,12 @@ inBrowser("a fault shows beside its field, and an edit goes into the result and 
   assert.equal((await resultOf(page)).rows, (await run(edited)).rows);
 });
 
-inBrowser("the page follows a dark system, and can be switched to light", async (visit) => {
+inBrowser("the page follows a dark system, and a switch to light outlasts a reload", async (visit) => {
   const { page } = await visit(linkTo(small), { colorScheme: "dark" });
   const red = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
   assert.ok((await red()) < 50);
   await press(page, "Switch between light and dark");
+  await page.reload();
   assert.ok((await red()) > 200);
 });
 

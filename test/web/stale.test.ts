@@ -1,7 +1,7 @@
 // What the page shows is of the inputs as they stand, or is dimmed. In Chromium.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { browserTests, linkTo, press, settled } from "../support/browser.ts";
+import { browserTests, linkTo, press, settled, type, unfold } from "../support/browser.ts";
 
 const inBrowser = browserTests();
 const beam = { model: "beam", replications: 20, schemes: { static: { type: "static" } } };
@@ -15,7 +15,7 @@ inBrowser("an estimate that comes after a faulty edit is dimmed", async (visit) 
   await page.locator('[name="cell.preambles"]').evaluate((field) => {
     for (field.value of ["32", "0"]) field.dispatchEvent(new Event("change"));
   });
-  await page.locator(".veil", { hasText: "is 0" }).waitFor();
+  await page.locator(".veil", { hasText: "marked settings" }).waitFor();
   assert.is(await page.locator(".headline.stale").count(), 1);
 });
 
@@ -32,16 +32,15 @@ inBrowser("the delay and the curves of an earlier training are dimmed", async (v
   assert.is(await page.locator(".headline.stale, .training .gallery.stale").count(), 2);
 });
 
-inBrowser("after Run, a field shows the value that was run, not text that was unreadable", async (visit) => {
-  const { page } = await visit(linkTo(beam));
-  await page.locator("summary", { hasText: "General" }).click();
-  const field = page.locator('[name="replications"]');
-  await field.fill("[5");
-  await field.press("Enter");
-  assert.is((await settled(page)).state, "failed");
-  await press(page, "Run");
-  assert.is((await settled(page)).state, "done");
-  assert.is(await field.inputValue(), "20");
+inBrowser("when the map cannot be drawn, its old counts are dimmed", async (visit) => {
+  const { page } = await visit(linkTo(cran));
+  await page.locator(".tally").waitFor();
+  await unfold(page, "Access");
+  await type(page, "access.arrivalRate", "20000");
+  await page.locator(".veil", { hasText: "is not drawn" }).waitFor();
+  await page.waitForFunction(
+    () => getComputedStyle(document.querySelector(".tally").closest(".of-scene")).opacity < 0.5,
+  );
 });
 
 inBrowser("a link keeps the scheme that is picked, also in an opening scenario", async (visit) => {
@@ -56,7 +55,7 @@ inBrowser("a link keeps the scheme that is picked, also in an opening scenario",
 inBrowser("a headline without a value says what to change", async (visit) => {
   const { page } = await visit(linkTo(cran));
   await settled(page);
-  assert.match(await page.locator(".scoreboard").textContent(), /No value.*channel\.breakpointM/);
+  assert.match(await page.locator(".scoreboard").textContent(), /No value.*“Channel › Breakpoint”/);
 });
 
 inBrowser("a tool keeps the focus, checks its options, and dims what other inputs gave", async (visit) => {

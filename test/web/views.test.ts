@@ -9,7 +9,7 @@ import * as assert from "uvu/assert";
 import { formatEstimate } from "../../src/report/format.ts";
 import { run } from "../../src/study/run.ts";
 import { parseLink } from "../../src/web/link.ts";
-import { browserTests, isTfjs, linkTo, press, saved, settled } from "../support/browser.ts";
+import { browserTests, isTfjs, linkTo, press, saved, settled, stepped } from "../support/browser.ts";
 
 const inBrowser = browserTests();
 const beam = { model: "beam", replications: 50, schemes: { static: { type: "static" } } };
@@ -65,6 +65,7 @@ inBrowser("the cell shows the devices that each slot serves, until none is left"
 inBrowser("a DDQN trains with live curves, and tfjs is fetched only to train on it", async (visit) => {
   const { page, fetched } = await visit(linkTo(beam));
   await settled(page);
+  await page.getByLabel("Hot spot anywhere").check();
   await press(page, "Train (fused)");
   await page.locator('.workbench:has(.status[data-state="running"]) .training svg').first().waitFor();
   assert.is((await settled(page)).state, "done");
@@ -75,7 +76,7 @@ inBrowser("a DDQN trains with live curves, and tfjs is fetched only to train on 
 
   await page.locator("summary", { hasText: "ddqn" }).click();
   await page.locator('[name="schemes.ddqn.episodes"]').fill("10");
-  await page.keyboard.press("Enter");
+  await stepped(page, () => page.keyboard.press("Enter"));
   await press(page, "Train on tfjs");
   assert.is((await settled(page)).state, "done");
   assert.is(linked(page).schemes.ddqn.learner, "tfjs");
@@ -161,7 +162,7 @@ inBrowser("your own sites, reports and power table give what the CLI gives", asy
     assert.is((await saved(page, "Download completed.csv")).text, readFileSync(file("filled.csv"), "utf8"));
 
     await give("Site list to simulate", file("sites.csv"));
-    await page.getByText("30 given").waitFor();
+    await page.locator(".knob .value", { hasText: "sites.csv" }).waitFor();
     assert.is((await settled(page)).state, "done");
     assert.is(linked(page).network.sites.length, 30);
   } finally {
@@ -174,14 +175,11 @@ inBrowser("an arrivals file in UTF-16 is read once its question is answered", as
   await settled(page);
   await page.locator("summary", { hasText: "Traffic" }).click();
   const buffer = Buffer.from("\uFEFFtime\r\n01/02/2025 23:59:59\r\n02/02/2025 00:00:01\r\n", "utf16le");
-  const choose = () =>
-    page
-      .getByLabel("File for traffic.file")
-      .setInputFiles({ name: "wake.csv", mimeType: "text/csv", buffer });
-  await choose();
-  await page.getByText("set traffic.dateOrder to").first().waitFor();
+  await page
+    .getByLabel("File for traffic.file")
+    .setInputFiles({ name: "wake.csv", mimeType: "text/csv", buffer });
+  await page.getByText("set “Traffic › Date order” to").first().waitFor();
   await page.locator('[name="traffic.dateOrder"]').selectOption("dayFirst");
-  await choose();
   await page.getByText('2 devices over 2 s: "time"').first().waitFor();
 });
 

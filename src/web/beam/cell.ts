@@ -95,9 +95,10 @@ function devices(scene: BeamScene, slot: number): SVGElement {
   );
 }
 
-function hotSector({ hotspot, sectors }: BeamScene): SVGElement[] {
+function hotSector({ hotspot, sectors, slots }: BeamScene, slot: number): SVGElement[] {
   if (hotspot === undefined) return [];
-  const d = arc(((hotspot - 0.5) * 360) / sectors, ((hotspot + 0.5) * 360) / sectors, HOT_RADIUS);
+  const edge = (side: number): number => ((hotspot + side / 2) * 360) / sectors + slots[slot].driftDeg;
+  const d = arc(edge(-1), edge(1), HOT_RADIUS);
   return [svg("path", { d, fill: "none", stroke: HOT_COLOUR, "stroke-width": 5, "stroke-linecap": "round" })];
 }
 
@@ -109,7 +110,7 @@ export function drawCell(scene: BeamScene, slot: number): SVGElement[] {
   });
   return [
     grid(scene),
-    ...hotSector(scene),
+    ...hotSector(scene, slot),
     ...beams(scene.slots[slot].layout),
     devices(scene, slot),
     station,

@@ -16,6 +16,7 @@ export class Player {
   private readonly chart = svg("svg", { preserveAspectRatio: "none", "aria-hidden": "true" });
   private readonly slider = html("input", { type: "range", min: 0, value: 0, "aria-label": "Slot" });
   private readonly caption = html("p", { class: "note" });
+  private readonly ending = html("p", { class: "note ending" });
   private readonly toggle = button("Play", () => (this.timer ? this.pause() : this.play()), {
     class: "primary",
   });
@@ -31,10 +32,11 @@ export class Player {
     this.slider.addEventListener("input", () => step(this.slider.valueAsNumber));
     this.element = html(
       "div",
-      { class: "player" },
+      { class: "player of-scene" },
       html("h2", {}, "One episode", html("span", { class: "unit" }, "senders in each slot")),
       html("div", { class: "timeline" }, this.chart, this.slider),
       this.caption,
+      this.ending,
       html(
         "div",
         { class: "actions" },
@@ -48,6 +50,7 @@ export class Player {
 
   load(scene: BeamScene): void {
     this.scene = scene;
+    this.ending.textContent = scene.ending ?? "";
     this.slider.max = String(scene.slots.length - 1);
     this.goTo(this.slot);
   }

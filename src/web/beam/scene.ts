@@ -1,6 +1,6 @@
 // One episode of one scheme, recorded for drawing. This runs in a worker.
 import { InputError } from "../../base/errors.ts";
-import type { Devices } from "../../beam/episode.ts";
+import type { Devices, Episode } from "../../beam/episode.ts";
 import { beamGains } from "../../beam/patterns.ts";
 import { type BeamScenario, useOf } from "../../beam/scenario.ts";
 import { meanDevices, radioSettings } from "../../beam/setting.ts";
@@ -26,12 +26,15 @@ export interface BeamScene {
   shown: string;
   radiusKm: number;
   sectors: number;
-  /** Undefined where the scenario gives each sector its own rate. */
+  /** The hot sector in the first slot. Undefined where the scenario gives each sector its own rate. */
   hotspot: number | undefined;
   devices: Devices;
-  slots: { layout: Layout; senders: number; served: number }[];
+  /** `driftDeg` is how far the pattern of arrivals has turned. It stops with the last of them. */
+  slots: { layout: Layout; senders: number; served: number; driftDeg: number }[];
   /** Whether the episode goes on beyond `slots`. */
   cut: boolean;
+  /** Why the last of `slots` leaves devices waiting, if it does. */
+  ending?: string;
   /** The mean delay from a few hundred episodes, quick enough to follow a drag. */
   delay?: Estimate;
 }
@@ -60,6 +63,13 @@ async function narrowed({ scenario, shown, policy: files }: Request): Promise<Be
   return { ...point, schemes: { [shown]: { ...use.scheme, policy } } };
 }
 
+function endingOf({ done, terminated, jammed, waiting }: Episode, stopBacklog: number): string | undefined {
+  if (!done || waiting === 0) return undefined;
+  const end = `The episode ends with ${waiting} still waiting`;
+  if (terminated) return `${end}, because “Stop backlog” lets it end at ${stopBacklog} or fewer.`;
+  return `${end}, because ${jammed ? "the cell is jammed: hardly anyone gets through" : "it has reached “Max slots”"}.`;
+}
+
 export async function beamScene(request: Request, { signal }: Watch<never>): Promise<BeamScene> {
   const { shown } = request;
   const model = modelNamed("beam");
@@ -76,7 +86,6 @@ export async function beamScene(request: Request, { signal }: Watch<never>): Pro
     const controller = await controllerOf(environment, use, createContext({ signal }));
     const [episode] = environment.episodes;
     environment.reset(0, { seed: scenario.seed, replication: request.episode });
-    const busiest = episode.backlog.indexOf(Math.max(...episode.backlog));
     const layouts = new Map<string, Layout>();
     const slots: BeamScene["slots"] = [];
     while (!episode.done && slots.length < PAGE_LIMITS.drawnSlots) {
@@ -85,24 +94,21 @@ export async function beamScene(request: Request, { signal }: Watch<never>): Pro
       const name = edgesDeg.join();
       if (!layouts.has(name)) layouts.set(name, { edgesDeg, gains: beamGains(edgesDeg, cell) });
       const senders = episode.waiting;
+      const driftDeg = traffic.driftDegPerSlot * Math.min(episode.slot, traffic.arrivalSlots - 1);
       environment.step(Int32Array.of(chosen));
-      slots.push({ layout: layouts.get(name)!, senders, served: senders + environment.rewards[0] });
+      slots.push({ layout: layouts.get(name)!, driftDeg, senders, served: senders + environment.rewards[0] });
     }
     controller.dispose?.();
-    const hotspot = traffic.sectorRates
-      ? undefined
-      : traffic.hotspot === "random"
-        ? busiest
-        : traffic.hotspot;
     const { sectors, done } = episode;
     return {
       shown,
       radiusKm: cell.radiusKm,
       sectors,
-      hotspot,
+      hotspot: traffic.sectorRates ? undefined : episode.hotspot,
       devices: episode.devices(),
       slots,
       cut: !done,
+      ending: endingOf(episode, scenario.stopBacklog),
     };
   });
   if (scene.cut) return scene;

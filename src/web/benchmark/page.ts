@@ -40,7 +40,7 @@ export function createBenchmark(): HTMLElement {
       micro(wasmSeconds),
       `${ratio.toFixed(1)} ± ${ratioError.toFixed(1)}`,
     ]);
-    fill(table, tableOf({ header: HEADER, body, notes: [] }, "Timings"));
+    fill(table, tableOf({ header: HEADER, body, notes: [] }, "Timings", 2));
     if (report.mean > 0)
       fill(
         headline,

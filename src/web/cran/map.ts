@@ -1,7 +1,7 @@
 // A map on which a device is picked, by pointer or by keyboard, and the count of its links.
 import { button, fill, html, pointIn, svg } from "../dom.ts";
 import { downloadDrawing } from "../files.ts";
-import { legend } from "../results/legend.ts";
+import { type Legend, legend, swatchImage } from "../results/legend.ts";
 import {
   LINK_STYLES,
   type Projection,
@@ -36,21 +36,25 @@ function showpiece({ devices }: MapScene): number {
   return interest.indexOf(Math.max(...interest));
 }
 
-function tallyOf({ devices, truth }: MapScene, picked: number): HTMLElement {
-  const kinds: LinkKind[] = truth ? ["measured", "inferred", "missed", "false"] : ["measured", "inferred"];
-  const lines = kinds.map((kind) => {
-    const stroke = svg("path", {
-      d: "M1 5h20",
-      "stroke-width": 2.5,
-      "stroke-linecap": "round",
-      ...LINK_STYLES[kind],
-    });
+const kindsIn = ({ truth }: MapScene): LinkKind[] =>
+  truth ? ["measured", "inferred", "missed", "false"] : ["measured", "inferred"];
+
+function placesLegend({ truth }: MapScene): Legend {
+  const dot = (stroke: string, opacity = 1): Legend[string] => ({ stroke, opacity, dot: true });
+  const [site, device] = [dot(SITE_COLOUR), dot("currentColor", 0.6)];
+  if (!truth) return { site, "device, drawn amid the sites that heard it": device };
+  return { site, device, scatterer: dot(SCATTERER_COLOUR), blocker: dot("currentColor", 0.2) };
+}
+
+function tallyOf(scene: MapScene, picked: number): HTMLElement {
+  const { devices } = scene;
+  const lines = kindsIn(scene).map((kind) => {
     const counts = devices.map(({ links }) => count(links, kind));
     const cells = [counts[picked] ?? 0, counts.reduce((sum, each) => sum + each, 0)];
     return html(
       "tr",
       {},
-      html("td", {}, svg("svg", { width: 26, height: 10 }, stroke), MEANINGS[kind]),
+      html("td", {}, swatchImage(LINK_STYLES[kind]), MEANINGS[kind]),
       ...cells.map((cell) => html("td", {}, cell.toLocaleString("en"))),
     );
   });
@@ -110,11 +114,14 @@ export function createMap(veil?: HTMLElement): {
     const same = scene?.devices[picked] && scene.devices[picked].xM === next.devices[picked]?.xM;
     if (!same) picked = showpiece(next);
     scene = next;
-    const others = next.truth
-      ? { device: "var(--muted)", scatterer: SCATTERER_COLOUR, blocker: "var(--line-strong)" }
-      : { "device, drawn amid the sites that heard it": "var(--muted)" };
-    fill(key, legend({ site: SITE_COLOUR, ...others }));
+    fill(key, legend(placesLegend(next)));
     draw();
+  }
+
+  function save(): void {
+    if (!scene) return;
+    const links = kindsIn(scene).map((kind) => [MEANINGS[kind], LINK_STYLES[kind]]);
+    downloadDrawing("map.svg", drawing, { ...placesLegend(scene), ...Object.fromEntries(links) });
   }
 
   const header = html(
@@ -122,7 +129,7 @@ export function createMap(veil?: HTMLElement): {
     {},
     html("h2", {}, "The network", html("span", { class: "unit" }, "pick a device")),
     html("label", { class: "toggle" }, zoom, "Zoom to it"),
-    button("SVG", () => downloadDrawing("map.svg", drawing), {
+    button("SVG", save, {
       class: "plain",
       "aria-label": "Download the map as SVG",
     }),
@@ -141,7 +148,7 @@ export function createMap(veil?: HTMLElement): {
       html("div", { class: "veiled map" }, drawing, veil),
       key,
     ),
-    tally: html("div", {}, html("header", {}, heading, steps), counts),
+    tally: html("div", { class: "of-scene" }, html("header", {}, heading, steps), counts),
     show,
   };
 }

@@ -1,9 +1,8 @@
 // The user's own site list, sector reports and power table.
 import { InputError, quote } from "../../base/errors.ts";
 import { methods } from "../../links/classifiers/methods.ts";
-import { parseValue } from "../../study/scenario/text.ts";
 import { html } from "../dom.ts";
-import { loadFiles } from "../form/field.ts";
+import { loadFiles, loadParser } from "../form/input.ts";
 import type { Session } from "../session.ts";
 import { createTool, dropZone, option } from "./tool.ts";
 
@@ -47,13 +46,13 @@ function classifier(): HTMLElement {
     options: [option("Strong from (dB)", threshold), option("Method", method)],
     verb: "Classify",
     fileName: "links.csv",
-    work(lane, onNews) {
+    async work(lane, onNews) {
       const files = {
         sites: needed(sites, "the sites"),
         reports: needed(reports, "the reports"),
         truth: truth.file,
       };
-      const thresholdDb = parseValue(threshold.value, "thresholdDb") as number;
+      const thresholdDb = (await loadParser()).parseValue(threshold.value, "thresholdDb") as number;
       return lane.ask("classifyFiles", { ...files, thresholdDb, method: method.value }, { onNews });
     },
   });

@@ -1,14 +1,15 @@
 import { html } from "../dom.ts";
 import { createScoreboard } from "../results/scoreboard.ts";
-import { Scenery } from "../scenery.ts";
+import { SceneLoader } from "../scene-loader.ts";
 import type { Session } from "../session.ts";
 import type { View } from "../workbench.ts";
 import { createMap } from "./map.ts";
 import { createOwnData } from "./own-data.ts";
 
 function createStage(session: Session): HTMLElement {
-  const scoreboard = createScoreboard(session, "missRate", "lower");
-  const scenery = new Scenery(
+  const scoreboard = createScoreboard(session, ["missRate"], "lower");
+  const loader = new SceneLoader(
+    session,
     "cranScene",
     (scene) => {
       map.show(scene);
@@ -16,8 +17,8 @@ function createStage(session: Session): HTMLElement {
     },
     scoreboard.outdate,
   );
-  const map = createMap(scenery.veil);
-  session.on(["edit"], () => void scenery.request({ scenario: session.scenario, shown: session.shown }));
+  const map = createMap(loader.veil);
+  session.on(["edit"], () => void loader.request({ scenario: session.scenario, shown: session.shown }));
   const note = html(
     "p",
     { class: "note" },
@@ -47,7 +48,7 @@ export const cranView: View = {
       belief: { type: "belief" },
     },
   },
-  knobs: [
+  knobs: () => [
     { path: "access.arrivalRate", label: "Devices a frame", steps: [50, 100, 200, 300, 400, 500, 750, 1000] },
     { path: "access.pilotSlots", label: "Pilot slots", steps: [50, 60, 75, 100, 150, 200, 250] },
     { path: "network.sites", label: "Sites", steps: [10, 25, 50, 75, 100, 150, 200] },

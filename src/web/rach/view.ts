@@ -5,19 +5,30 @@ import { FigureCard } from "../results/figure.ts";
 import { createScoreboard } from "../results/scoreboard.ts";
 import type { Session } from "../session.ts";
 import type { View } from "../workbench.ts";
+import { rachKnobs } from "./knobs.ts";
 
 const FACTS = [
+  "timeToConnectS",
+  "successProbability",
   "meanDelayMs",
-  "p90DelayMs",
-  "collidedShare",
   "meanTransmissions",
-  "congestionLossShare",
-  "coverageLossShare",
+  "energyPerDeviceMj",
 ];
 
-/** The timeline. A sweep has no single one, and leads with its first figure instead. */
+/** The share connected: over time, or across a sweep. */
 const isStaged = (figure: Figure, all: Figure[]): boolean =>
-  figure === (all.find(({ id }) => id === "timeline") ?? all[0]);
+  figure ===
+  (all.find(({ id }) => id === "connected" || id.startsWith("sweep-connected-by-share")) ?? all[0]);
+
+function factsOf(session: Session): [title: string, value: string][] {
+  const row = session.rowOf(session.shown);
+  const metrics = session.finished?.metrics ?? session.model.metrics;
+  const facts = FACTS.filter((name) => name in metrics).map((name): [string, string] => {
+    const { title, scale } = displayOf(name, metrics[name]);
+    return [title, row ? formatEstimate(row.metrics[name], scale).split(" ")[0] : "–"];
+  });
+  return [...facts, ["Bottleneck", String(row?.used?.bottleneck ?? "–")]];
+}
 
 function createStage(session: Session): HTMLElement {
   const card = new FigureCard(0.72);
@@ -29,16 +40,16 @@ function createStage(session: Session): HTMLElement {
     if (figure) card.show(figure);
   });
   session.on(["edit", "result"], () => {
-    const row = session.rowOf(session.shown);
-    const entries = FACTS.map((name) => {
-      const { title, scale } = displayOf(name, session.model.metrics[name]);
-      const [mean] = formatEstimate(row?.metrics[name], scale).split(" ");
-      return html("div", {}, html("dt", {}, title), html("dd", {}, row ? mean : "–"));
-    });
-    fill(facts, ...entries);
+    fill(
+      facts,
+      ...factsOf(session).map(([title, value]) =>
+        html("div", {}, html("dt", {}, title), html("dd", {}, value)),
+      ),
+    );
     for (const part of [card.element, facts]) part.classList.toggle("stale", !session.isCurrent);
   });
-  const scoreboard = createScoreboard(session, "successProbability", "higher");
+  // Background traffic alone has no event to count from, and nor has a result of 0.1.0.
+  const scoreboard = createScoreboard(session, ["connectedByShare", "successProbability"], "higher");
   return html(
     "section",
     { class: "card stage" },
@@ -48,35 +59,24 @@ function createStage(session: Session): HTMLElement {
 }
 
 export const rachView: View = {
-  title: "When every meter wakes at once",
+  title: "Will your cell get every meter back?",
   lead:
-    "The LTE procedure of 3GPP TR 37.868 collapses under a burst, as retries collide with newcomers. " +
-    "Barring trades delay for success; beams let colliding devices through.",
+    "When power returns, meters wake together, and their retries collide with newcomers. " +
+    "Pick a cell or open your own SIB2. Can you set “mine” to match feedback control?",
   opening: {
     model: "rach",
     replications: 8,
+    network: { standard: "nbiot" },
+    traffic: { devices: 1000, shape: "uniform", periodS: 60 },
+    connectedByS: 180,
     schemes: {
       plain: {},
-      barring: { barring: { type: "estimated" } },
-      beams: { beams: 6 },
-      mine: { beams: 6, barring: { type: "estimated" } },
+      barring: { barring: { type: "rotating" } },
+      feedback: { control: { type: "feedback" } },
+      mine: {},
     },
   },
-  knobs: [
-    {
-      path: "traffic.devices",
-      label: "Devices",
-      steps: [1, 2, 5, 10, 15, 20, 25, 30, 40, 50, 75, 100].map((k) => 1000 * k),
-    },
-    { path: "traffic.shape", label: "How they wake", steps: ["beta", "uniform", "burst"] },
-    { path: "rach.preambles", label: "Preambles", steps: [8, 16, 24, 32, 48, 54, 64] },
-    {
-      path: "schemes.mine.barring.type",
-      label: "Barring in “mine”",
-      steps: ["none", "fixed", "estimated", "ideal"],
-    },
-    { path: "schemes.mine.beams", label: "Beams in “mine”", steps: [null, 1, 2, 3, 4, 6, 8, 12, 16, 24] },
-  ],
+  knobs: rachKnobs,
   stage: (session) => [createStage(session)],
   isStaged,
 };

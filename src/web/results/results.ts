@@ -1,14 +1,26 @@
 // The table of a result and its downloads.
-import { metricsOfResult } from "../../model/metrics.ts";
+import { unitAfter } from "../../model/titles.ts";
+import type { Tree } from "../../model/tree.ts";
 import { hasIntervals } from "../../report/format.ts";
 import { summarise } from "../../report/summary.ts";
 import { button, fill, html } from "../dom.ts";
+import { keyAt } from "../draft/keys.ts";
+import { inWords, placeOf, titleAt } from "../draft/words.ts";
 import { download } from "../files.ts";
 import { Lane } from "../lane.ts";
+import { notify } from "../notice.ts";
 import type { Session } from "../session.ts";
 import { tableOf } from "./table.ts";
 
 const writer = new Lane();
+
+/** The title of a swept key's column. Only a key of a scheme or a group needs its whole place. */
+function columnTitle(scenario: Tree, path: string): string {
+  const title = /^(schemes|groups)\./.test(path) ? placeOf(scenario, path) : titleAt(scenario, path);
+  const { key } = keyAt(scenario, path);
+  const unit = key && unitAfter(title, key);
+  return unit ? `${title} (${unit})` : title;
+}
 
 export function createResults(session: Session): HTMLElement {
   const name = String(session.scenario.model);
@@ -16,7 +28,11 @@ export function createResults(session: Session): HTMLElement {
   const all = html("input", { type: "checkbox", role: "switch", onchange: showTable });
 
   async function saveScenario(): Promise<void> {
-    const text = await writer.ask("scenarioFile", session.scenario).catch((error) => session.fail(error));
+    const text = await writer
+      .ask("scenarioFile", session.scenario)
+      .catch((error: Error) =>
+        notify(`The scenario cannot be saved. ${inWords(session.scenario, error.message)}`),
+      );
     if (text) download(`${name}.yaml`, text);
   }
   async function saveCsv(): Promise<void> {
@@ -34,12 +50,20 @@ export function createResults(session: Session): HTMLElement {
     intervals.textContent = hasIntervals(session.finished.result.rows)
       ? "with 95% intervals"
       : "no intervals";
-    const { result } = session.finished;
-    const metrics = metricsOfResult(session.model, result);
-    fill(
-      body,
-      tableOf(summarise(result.rows, metrics, all.checked ? Object.keys(metrics) : undefined), "Results"),
-    );
+    const { result, metrics } = session.finished;
+    const { scenario, rows } = result;
+    const {
+      header,
+      body: lines,
+      notes,
+    } = summarise(rows, metrics, all.checked ? Object.keys(metrics) : undefined);
+    const swept = Object.keys(rows[0].point).map((path) => columnTitle(scenario, path));
+    const titled = {
+      header: [...swept, "Scheme", ...header.slice(swept.length + 1)],
+      body: lines,
+      notes: notes.map((note) => inWords(scenario, note)),
+    };
+    fill(body, tableOf(titled, "Results", swept.length + 1));
   }
   function showAge(): void {
     body.classList.toggle("stale", !session.isCurrent);
@@ -47,7 +71,6 @@ export function createResults(session: Session): HTMLElement {
   }
   session.on(["result"], showTable);
   session.on(["edit", "result"], showAge);
-  showAge();
 
   const scenario = button("Scenario", saveScenario, {
     title: `rachlab run ${name}.yaml gives the same numbers`,

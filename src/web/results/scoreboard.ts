@@ -1,9 +1,11 @@
 // A view's main metric: large for the scheme that is shown, and as bars that pick the scheme.
 import { LIMITS } from "../../base/limits.ts";
-import { displayOf, formatEstimate, formatPoint } from "../../report/format.ts";
+import type { Metric } from "../../model/model.ts";
 import { PALETTE } from "../../report/draw.ts";
+import { displayOf, formatEstimate } from "../../report/format.ts";
 import type { Estimate } from "../../stats/moments.ts";
-import { fill, html, uniqueId } from "../dom.ts";
+import { type Part, createList, fill, html, uniqueId } from "../dom.ts";
+import { inWords, pointInWords } from "../draft/words.ts";
 import type { Session } from "../session.ts";
 
 export interface Scoreboard {
@@ -14,66 +16,109 @@ export interface Scoreboard {
   outdate: () => void;
 }
 
-export function createScoreboard(session: Session, metric: string, better: "lower" | "higher"): Scoreboard {
-  const { title, scale } = displayOf(metric, session.model.metrics[metric]);
-  const name = uniqueId();
-  const heading = html("h2", { title: session.model.metrics[metric].definition });
-  const headline = html("p", { class: "headline" });
-  const list = html("div", { class: "bars", role: "radiogroup", "aria-label": "Scheme to show" });
-  let lines: {
-    label: string;
-    input: HTMLInputElement;
-    bar: HTMLElement;
-    value: HTMLElement;
-    line: HTMLElement;
-  }[] = [];
-  const reason = html("div");
+type Better = "lower" | "higher";
+
+interface Line {
+  label: string;
+  colour: string;
+  /** The share of the track that the bar fills. */
+  length: number;
+  value: string;
+  mark: string;
+  fresh: boolean;
+}
+
+/** The scheme with the best mean, and those whose intervals overlap its own. */
+export function leadersOf(estimates: Map<string, Estimate | undefined>, better: Better): string[] {
+  const sign = better === "higher" ? 1 : -1;
+  const known = [...estimates].filter(
+    (entry): entry is [string, Estimate] => typeof entry[1]?.mean === "number",
+  );
+  if (known.length < 2) return [];
+  const [[, best]] = known.toSorted((a, b) => sign * (b[1].mean! - a[1].mean!));
+  const ends = ({ mean, low, high }: Estimate): number[] => [sign * (low ?? mean!), sign * (high ?? mean!)];
+  return known
+    .filter(([, each]) => Math.max(...ends(each)) >= Math.min(...ends(best)))
+    .map(([label]) => label);
+}
+
+function createLine(session: Session, group: string, { label }: Line): Part<Line> {
+  const input = html("input", {
+    type: "radio",
+    name: group,
+    class: "unseen",
+    "aria-label": label,
+    onchange: () => session.show(label),
+  });
+  const [bar, value, mark] = [html("i"), html("span", { class: "value" }), html("span", { class: "mark" })];
+  const name = html("span", { class: "name", title: label }, label);
+  const element = html("label", {}, input, name, html("span", { class: "track" }, bar), value, mark);
+  function sync(line: Line): void {
+    input.checked = label === session.shown;
+    Object.assign(bar.style, { width: `${100 * line.length}%`, background: line.colour });
+    [value.textContent, mark.textContent] = [line.value, line.mark];
+    element.classList.toggle("stale", !line.fresh);
+  }
+  return { element, sync };
+}
+
+/** The metric is the first of `names` that the result has values for. */
+export function createScoreboard(session: Session, names: string[], better: Better): Scoreboard {
+  const group = uniqueId();
+  const [heading, headline, reason] = [html("h2"), html("p", { class: "headline" }), html("div")];
+  const list = createList<Line>(
+    ({ label }) => label,
+    (line) => createLine(session, group, line),
+  );
+  const bars = html(
+    "div",
+    { class: "bars", role: "radiogroup", "aria-label": "Scheme to show" },
+    list.element,
+  );
   let quick: { label: string; estimate: Estimate; fresh: boolean } | undefined;
 
-  function lineOf(label: string, i: number): (typeof lines)[number] {
-    const input = html("input", {
-      type: "radio",
-      name,
-      class: "unseen",
-      "aria-label": label,
-      onchange: () => session.show(label),
-    });
-    const [bar, value] = [html("i"), html("span", { class: "value" })];
-    bar.style.background = PALETTE[i % PALETTE.length];
-    const line = html(
-      "label",
-      {},
-      input,
-      html("span", { class: "name" }, label),
-      html("span", { class: "track" }, bar),
-      value,
-    );
-    return { label, input, bar, value, line };
+  function leadingMetric(): [string, Metric] {
+    const { result, metrics } = session.finished ?? {};
+    const hasValues = (each: string): boolean =>
+      !!result?.rows.some((row) => typeof row.metrics[each]?.mean === "number");
+    const name = names.find(hasValues) ?? names[0];
+    return [name, metrics?.[name] ?? session.model.metrics[name]];
   }
 
   function sync(): void {
-    const labels = Object.keys(session.schemes).slice(0, LIMITS.schemes);
-    if (labels.length !== lines.length || lines.some(({ label }, i) => label !== labels[i])) {
-      lines = labels.map(lineOf);
-      fill(list, ...lines.map(({ line }) => line));
-    }
-    const { isCurrent, shown } = session;
+    const { isCurrent, shown, finished } = session;
+    const [name, metric] = leadingMetric();
+    const { title, scale } = displayOf(name, metric);
     if (isCurrent) quick = undefined;
+    const labels = Object.keys(session.schemes).slice(0, LIMITS.schemes);
+    const estimates = new Map(
+      labels.map((label) => [
+        label,
+        label === quick?.label ? quick.estimate : session.rowOf(label)?.metrics[name],
+      ]),
+    );
     const isFresh = (label: string): boolean => isCurrent || (label === quick?.label && quick.fresh);
-    const estimateOf = (label: string): Estimate | undefined =>
-      label === quick?.label ? quick.estimate : session.rowOf(label)?.metrics[metric];
     const partsOf = (label: string): string[] =>
-      estimateOf(label) ? formatEstimate(estimateOf(label), scale).split(/ (.*)/) : ["–"];
-    const most = Math.max(...labels.map((label) => estimateOf(label)?.mean ?? 0)) || 1;
-    for (const { label, input, bar, value, line } of lines) {
-      input.checked = label === shown;
-      bar.style.width = `${(100 * (estimateOf(label)?.mean ?? 0)) / most}%`;
-      [value.textContent] = partsOf(label);
-      line.classList.toggle("stale", !isFresh(label));
-    }
+      estimates.get(label) ? formatEstimate(estimates.get(label), scale).split(/ (.*)/) : ["–"];
+    const means = labels.map((label) => estimates.get(label)?.mean ?? 0);
+    // A share of successes is drawn out of the whole. Where less is better, the worst scheme fills its bar.
+    const full = better === "higher" && scale === 100 ? 1 : Math.max(...means) || 1;
+    const leaders = isCurrent ? leadersOf(estimates, better) : [];
+    list.sync(
+      labels.map((label, i) => ({
+        label,
+        colour: PALETTE[i % PALETTE.length],
+        length: means[i] / full,
+        value: partsOf(label)[0],
+        mark: leaders.includes(label) ? (leaders.length > 1 ? "tied" : "best") : "",
+        fresh: isFresh(label),
+      })),
+    );
+
     const [mean, interval] = partsOf(shown);
-    const point = formatPoint(session.rowOf(shown)?.point ?? {});
+    const point = finished && pointInWords(finished.result.scenario, session.rowOf(shown)?.point ?? {});
     fill(heading, title, html("span", { class: "unit" }, `${better} is better`));
+    heading.title = inWords(session.scenario, metric.definition);
     fill(
       headline,
       html("strong", {}, mean),
@@ -81,9 +126,9 @@ export function createScoreboard(session: Session, metric: string, better: "lowe
     );
     headline.classList.toggle("stale", !isFresh(shown));
     // The row's notes often say what to change, and the table that has them is out of sight.
-    const why = estimateOf(shown)?.reason;
+    const why = estimates.get(shown)?.reason;
     const notes = why ? [`No value: ${why}.`, ...(session.rowOf(shown)?.notes ?? [])] : [];
-    fill(reason, ...notes.map((note) => html("p", { class: "note" }, note)));
+    fill(reason, ...notes.map((note) => html("p", { class: "note" }, inWords(session.scenario, note))));
   }
 
   function outdate(): void {
@@ -93,9 +138,8 @@ export function createScoreboard(session: Session, metric: string, better: "lowe
 
   session.on(["edit"], outdate);
   session.on(["result"], sync);
-  sync();
   return {
-    element: html("div", { class: "scoreboard" }, heading, headline, list, reason),
+    element: html("div", { class: "scoreboard" }, heading, headline, bars, reason),
     preview(label, estimate) {
       quick = estimate && { label, estimate, fresh: true };
       sync();

@@ -1,14 +1,11 @@
-// Scenarios on their way into and out of the page.
+// Scenarios on their way to the engine, and out of the page.
 import { InputError, quote } from "../../base/errors.ts";
 import type { BaseScenario } from "../../model/model.ts";
 import type { Tree } from "../../model/tree.ts";
-import { modelNamed } from "../../study/models.ts";
 import { type Plan, planStudy } from "../../study/run.ts";
-import { mapFileKeys, placeOf, readFileKeys } from "../../study/scenario/files.ts";
-import { parseScenario } from "../../study/scenario/text.ts";
+import { mapFileKeys, readFileKeys } from "../../study/scenario/files.ts";
 import { Study } from "../../study/study.ts";
 import { PAGE_LIMITS } from "../limits.ts";
-import { textOf } from "./read.ts";
 
 /** Refuses modules, and sweeps whose rows would swamp the page. */
 async function playable(given: Tree): Promise<Study> {
@@ -38,39 +35,4 @@ export async function firstPoint<Scenario extends BaseScenario>(given: Tree): Pr
 export async function scenarioFile(given: Tree): Promise<string> {
   const { formatScenario } = await import("../../study/scenario/template.ts");
   return formatScenario((await planStudy(given)).scenario);
-}
-
-export async function readScenarioFile(file: File): Promise<Tree> {
-  const scenario = parseScenario(await textOf(file, PAGE_LIMITS.scenarioFileBytes), file.name);
-  modelNamed(scenario.model);
-  return scenario;
-}
-
-/** The value of a file key. Where that is a folder, `files` are the files in it. */
-export function readKeyFiles({
-  scenario,
-  path,
-  files,
-}: {
-  scenario: Tree;
-  path: string;
-  files: File[];
-}): Promise<unknown> {
-  const { key, place } = placeOf(scenario, path);
-  const main = files.find(({ name }) => name.endsWith(".json")) ?? files[0];
-  return key!.read!(
-    {
-      name: main.name,
-      text: () => textOf(main, PAGE_LIMITS.scenarioFileBytes),
-      async child(name) {
-        const file = files.find((other) => other.name === name.replace(/^\.\//, ""));
-        if (!file)
-          throw new InputError(
-            `${main.name} needs ${quote(name)}: choose all of the folder's files together`,
-          );
-        return new Uint8Array(await file.arrayBuffer());
-      },
-    },
-    place,
-  );
 }

@@ -16,7 +16,8 @@ export interface Finished {
   figures: Figure[];
   /** By scheme, the first policy trained at the first point. */
   policies: Record<string, Policy["files"]>;
-  elapsedMs: number;
+  /** A saved result, which was only opened, has none. */
+  elapsedMs?: number;
 }
 
 export type StudyNews = { progress: Progress } | { curves: Figure[] };
@@ -35,11 +36,12 @@ function executorFor({ ms, jobs }: Plan, cores: number): Executor {
   return poolExecutor(pool);
 }
 
-/** Runs a scenario, or gives its cost where that is too high for work that nobody asked for. */
+/** Runs a scenario, or gives its cost where that is too high for work that nobody asked for. A `saved` result needs only its figures. */
 export async function runStudy(
-  { scenario, asked, cores }: { scenario: Tree; asked: boolean; cores: number },
+  { scenario, asked, saved, cores }: { scenario: Tree; asked: boolean; saved?: Result; cores: number },
   { signal, tell }: Watch<StudyNews>,
 ): Promise<Finished | { heldMs: number }> {
+  if (saved) return { result: saved, figures: await figuresOf(saved), policies: {} };
   const plan = await planPlayable(scenario);
   if (!asked && plan.ms > PAGE_LIMITS.unaskedMs) return { heldMs: plan.ms };
 

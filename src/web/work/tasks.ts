@@ -3,10 +3,15 @@ import "./tfjs.ts";
 import { beamScene } from "../beam/scene.ts";
 import type * as ownWork from "../cran/own-work.ts";
 import { cranScene } from "../cran/scene.ts";
-import { readKeyFiles, readScenarioFile, scenarioFile } from "./scenario.ts";
+import type * as open from "./open.ts";
+import { scenarioFile } from "./scenario.ts";
 import { serveTasks } from "./serve.ts";
 import { runStudy } from "./study.ts";
 
+// These are fetched when first needed.
+const readDraft: typeof open.readDraft = async (files) => (await import("./open.ts")).readDraft(files);
+const readKeyFiles: typeof open.readKeyFiles = async (request) =>
+  (await import("./open.ts")).readKeyFiles(request);
 const classifyFiles: typeof ownWork.classifyFiles = async (...given) =>
   (await import("../cran/own-work.ts")).classifyFiles(...given);
 const completeFile: typeof ownWork.completeFile = async (...given) =>
@@ -17,7 +22,7 @@ const tasks = {
   beamScene,
   cranScene,
   readKeyFiles,
-  readScenarioFile,
+  readDraft,
   scenarioFile,
   classifyFiles,
   completeFile,

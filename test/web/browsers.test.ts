@@ -1,0 +1,111 @@
+// A core set, in Firefox as well as Chromium. `RACHLAB_BROWSER=Firefox` runs the other files there too.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { run } from "../../src/study/run.ts";
+import {
+  browserTests,
+  drop,
+  field,
+  linkTo,
+  saved,
+  scenarioOf,
+  settled,
+  stepped,
+  type,
+  undo,
+  unfold,
+} from "../support/browser.ts";
+
+const rach = { model: "rach", replications: 1, traffic: { devices: 70 }, schemes: { plain: {} } };
+const arrivals = `time_s\n${Array.from({ length: 30_000 }, (_, i) => (i / 97).toFixed(4)).join("\n")}\n`;
+const folder = mkdtempSync(join(tmpdir(), "rachlab-"));
+const packed = join(folder, "wake.csv.gz");
+writeFileSync(packed, gzipSync(arrivals));
+test.after(() => rmSync(folder, { recursive: true }));
+
+const rowsOf = async (page) => JSON.stringify(JSON.parse((await saved(page, "JSON")).text).rows);
+const dropArrivals = (page) =>
+  stepped(page, () =>
+    drop(page.locator(".button", { has: page.getByLabel("File for traffic.file") }), packed),
+  );
+
+const browsers = { Chromium: browserTests("Chromium"), Firefox: browserTests("Firefox") };
+
+for (const [name, inBrowser] of Object.entries(browsers)) {
+  inBrowser(
+    `${name}: 30,000 dropped arrivals and faulty text outlast a reload, and can be undone`,
+    async (visit) => {
+      const { page } = await visit(linkTo(rach));
+      await unfold(page, "Traffic");
+      await dropArrivals(page);
+      await type(page, "traffic.sectorShares", "[1, ");
+      await page.reload();
+      assert.is(await field(page, "traffic.sectorShares").inputValue(), "[1, ");
+      assert.is(await field(page, "traffic.file").inputValue(), "wake.csv.gz");
+      await undo(page);
+      assert.is((await settled(page)).state, "done");
+      assert.is(
+        await rowsOf(page),
+        JSON.stringify((await run({ ...rach, traffic: { file: arrivals } })).rows),
+      );
+      await undo(page);
+      assert.equal(await scenarioOf(page), rach);
+    },
+  );
+}
+
+browsers.Firefox(
+  "Firefox: the beam and C-RAN views draw, and give the rows that Node gives",
+  async (visit) => {
+    const beam = { model: "beam", replications: 50 };
+    const cran = {
+      model: "cran",
+      replications: 1,
+      frames: 1,
+      network: { sites: 10, sideM: 100 },
+      access: { arrivalRate: 50 },
+    };
+    const { page } = await visit(linkTo(beam));
+    for (const [scenario, drawn] of [
+      [beam, "[data-devices=served]"],
+      [cran, ".tally"],
+    ]) {
+      if (scenario === cran)
+        await stepped(page, () => page.evaluate((hash) => (location.hash = hash), linkTo(cran)));
+      assert.is((await settled(page)).state, "done");
+      await page.locator(drawn).waitFor();
+      await page.locator(".gallery .canvas svg").first().waitFor();
+      assert.is(await rowsOf(page), JSON.stringify((await run(scenario)).rows));
+    }
+  },
+);
+
+browsers.Chromium(
+  "a file is read where a stream has no `for await`, as in Safari before 27",
+  async (visit) => {
+    const { page } = await visit(linkTo(rach));
+    await page.context().route("**/tasks.js", async (route) => {
+      const response = await route.fetch();
+      const removal =
+        "delete ReadableStream.prototype[Symbol.asyncIterator]; delete ReadableStream.prototype.values;";
+      await route.fulfill({ response, body: removal + (await response.text()) });
+    });
+    await page.reload();
+    await unfold(page, "Traffic");
+    await dropArrivals(page);
+    assert.is((await scenarioOf(page)).traffic.file.timesS.length, 30_000);
+    assert.is(
+      await page
+        .workers()
+        .at(-1)
+        .evaluate(() => Symbol.asyncIterator in ReadableStream.prototype),
+      false,
+    );
+  },
+);
+
+test.run();
