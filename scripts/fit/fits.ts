@@ -147,6 +147,8 @@ export const FITS: Record<string, Fit> = {
     keys: controlKeys({
       throughputShare: [0.9, 0.95, 0.97, 0.985],
       lossShare: [0.0002, 0.002, 0.02],
+      roundUpAbove: [1, 1.2, 1000],
+      roundUpOccasions: [0, 50, 100],
       restBelow: [0, 0.25, 0.5, 0.75],
     }),
     judge: judgeBarring,

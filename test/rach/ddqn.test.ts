@@ -81,14 +81,14 @@ test("cells stepped together are independent, show features from 0 to 1, and are
 });
 
 test("it learns to beat each of its own actions, where the load is drawn", async () => {
-  const scenario = { ...small, replications: 30, traffic: { leastDevices: 300, devices: 2500 } };
+  const scenario = { ...small, replications: 30, traffic: { leastDevices: 300, devices: 3200 } };
   const choices = { backoffsMs: [960], barringFactors: [1, 0.4] };
   const { meanDelayMs } = await metricsOf(
     ddqn({
       ...choices,
-      episodes: 150,
+      episodes: 200,
+      trainings: 2,
       network: { hidden: [24] },
-      batchSize: 32,
       exploration: { decay: 0.998 },
     }),
     scenario,

@@ -118,7 +118,7 @@ export class Backlog {
       this.backoff = aims.leastBackoff;
       return;
     }
-    if (failed > 0) this.backOff(failed);
+    if (failed > 0) this.backOff(failed, due);
     if (this.cohortCount == 0) return;
     this.joined += failed > 0 ? (fresh * failed) / senders : -due;
     if (++this.joiningOccasions == this.cohortOccasions) this.age();
@@ -139,7 +139,7 @@ export class Backlog {
    * A backlog Q whose mean wait is W sends Q · occasion / W at each occasion. That should fill what the fresh senders
    * leave of the load, and W is the time to fail plus half the backoff.
    */
-  @inline private backOff(failed: f64): void {
+  @inline private backOff(failed: f64, due: f64): void {
     const settings = this.settings;
     const aims = this.aims;
     const backoffsMs = settings.backoffsMs;
@@ -150,8 +150,13 @@ export class Backlog {
     let backoff = this.backoff;
     while (backoff > aims.leastBackoff && backoffsMs[backoff] > wantedMs) backoff--;
     while (backoff + 1 < settings.backoffCount && backoffsMs[backoff + 1] <= wantedMs) backoff++;
-    this.backoff = backoff;
+    // The long backoffs lie far apart, so rounding down alone would let the load climb well past its aim.
     const perMs = this.occasionsPerMs;
+    const roundsUp =
+      wantedMs * perMs > settings.roundUpOccasions &&
+      due + this.freshRate > settings.roundUpAbove * aims.load;
+    if (roundsUp && backoff + 1 < settings.backoffCount) backoff++;
+    this.backoff = backoff;
     this.retries.book(failed, 1 + aims.failsAfterMs * perMs, backoffsMs[backoff] * perMs);
   }
 

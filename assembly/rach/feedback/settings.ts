@@ -41,6 +41,8 @@ export class FeedbackSettings {
 
   smoothing: f64;
   backlogShare: f64;
+  roundUpAbove: f64;
+  roundUpOccasions: f64;
   trendGain: f64;
   /** The share of the trend that lasts from one period to the next. */
   trendKept: f64;

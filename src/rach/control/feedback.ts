@@ -36,6 +36,12 @@ export const feedbackSchema = controlSchema(
     ),
     smoothing: real(0.03, [0.001, 1], "Weight of each occasion in the rate of new attempts"),
     backlogShare: real(0.5, [0.01, 1], "The least share of the load that is given to devices in backoff"),
+    roundUpAbove: real(
+      1.2,
+      [0, 1000],
+      "A long backoff is rounded up, and not down, while the load is this many times its aim",
+    ),
+    roundUpOccasions: real(50, [0, 1e6], "A backoff counts as long from this many occasions"),
     trendGain: real(
       0.7,
       [0, 1],
