@@ -22,9 +22,10 @@ const grid = {
   "rach.backoffMs": [0, 10, 20, 30, 40, 60, 80, 120, 160, 240, 320, 480, 960],
 };
 
+/** In seconds of processor time, which other work on the machine disturbs less than it does the clock. */
 async function timed<T>(work: () => Promise<T>): Promise<[T, number]> {
-  const start = performance.now();
-  return [await work(), (performance.now() - start) / 1000];
+  const start = process.cpuUsage();
+  return [await work(), process.cpuUsage(start).user / 1e6];
 }
 
 const delayIn = ({ metrics }: Row): number => metrics.meanDelayMs.mean!;

@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import backoffControl from "../../examples/backoff-control.mjs";
 import { withSite } from "../../src/rach/cell.ts";
 import { standingAction, stationOf } from "../../src/rach/control/station.ts";
 import { AccessEnvironment } from "../../src/rach/environment.ts";
@@ -176,6 +177,19 @@ test("a signal that the cell cannot send is an error", async () => {
     [{ ...custom(idle), rach: { backoffMs: 25 } }, small, /rach\.backoffMs: is 25, but LTE allows/],
   ]) {
     await assertRefused(() => rowOf(scheme, scenario), message);
+  }
+});
+
+// The best fixed setting for 30,000 devices takes 1,350 ms at 10,000 and 2,750 ms at 30,000.
+test("the example controller connects everyone, sooner than the best fixed setting", async () => {
+  for (const [devices, boundMs] of [
+    [10_000, 50],
+    [30_000, 2500],
+  ]) {
+    const scenario = { replications: 2, rach: { maxTransmissions: 200 }, traffic: { devices } };
+    const { successProbability, meanDelayMs } = await metricsOf(custom(backoffControl), scenario);
+    assert.is(successProbability.mean, 1);
+    assert.ok(meanDelayMs.mean < boundMs, `${meanDelayMs.mean} ms at ${devices} devices`);
   }
 });
 
