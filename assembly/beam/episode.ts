@@ -1,11 +1,25 @@
-import { Span, allocate, mark, reserve, rewind } from "../core";
+import { Span, allocate, reserve } from "../core";
 import { LANES, counting4 } from "../math/lanes";
 import { Cell } from "../radio/cell";
 import { Senders } from "../radio/contention";
+import { Estimate, Estimator } from "../radio/estimator";
 import { Layout } from "../radio/layout";
 import { Receiver } from "../radio/receiver";
+import { RecentLayouts } from "../radio/recent-layouts";
+import { MAX_BEAMS, Reception } from "../radio/reception";
 import { drawPoisson } from "../random/distributions";
 import { Stream, seedStream } from "../random/stream";
+
+
+@unmanaged
+export class EpisodeSettings {
+  /** Mean arrivals by sector in one arrival slot, before the pattern is turned. */
+  rates: Span<f64>;
+  maxSlots: i32;
+  /** Whether each slot brings `backlog` up to date. */
+  tracksBacklog: bool;
+  estimator: Estimator | null;
+}
 
 /** The devices of one episode of Algorithm 1. The caller admits them, and picks the layout of each slot. */
 @unmanaged
@@ -43,18 +57,30 @@ export class Episode {
   backlog: Span<i32> = allocate<i32>(this.cell.sectors);
   deducted: i32;
 
+  /** With an estimator: what the base station saw in the last slot, and what it makes of all the slots. */
+  reception: Reception = new Reception();
+  estimate: Estimate = new Estimate(this.cell.sectors);
+
+  /** The edges that `contendSteered` plays. */
+  steeredDeg: Span<f64> = reserve<f64>(MAX_BEAMS);
+
   constructor(
     public cell: Cell,
     public receiver: Receiver,
     public capacity: i32,
-    maxSlots: i32,
+    public settings: EpisodeSettings,
   ) {
-    this.servedBefore = reserve<i32>(maxSlots + 1).fill(0, 1);
+    this.servedBefore = reserve<i32>(settings.maxSlots + 1).fill(0, 1);
   }
 }
 
-export function createEpisode(cell: Cell, receiver: Receiver, capacity: i32, maxSlots: i32): Episode {
-  return new Episode(cell, receiver, capacity, maxSlots);
+export function createEpisode(
+  cell: Cell,
+  receiver: Receiver,
+  capacity: i32,
+  settings: EpisodeSettings,
+): Episode {
+  return new Episode(cell, receiver, capacity, settings);
 }
 
 /** Empties the cell, and seeds its streams with `purpose` and the two after it. Returns a random sector. */
@@ -64,11 +90,12 @@ export function beginEpisode(episode: Episode, seed: f64, replication: u32, purp
   seedStream(episode.choices, seed, replication, purpose + 2);
   episode.arrived = episode.waiting = episode.slot = episode.deducted = 0;
   episode.backlog.fill(0, episode.cell.sectors);
+  if (episode.settings.estimator) episode.estimate.restart(episode.receiver.preambles);
   return episode.arrivals.below(episode.cell.sectors);
 }
 
-/** Adds a Poisson number of devices to a sector, and returns that number. */
-export function admitDevices(episode: Episode, sector: i32, mean: f64): i32 {
+/** Adds a Poisson number of devices to a sector. */
+function admitDevices(episode: Episode, sector: i32, mean: f64): void {
   const count = drawPoisson(episode.arrivals, mean);
   const first = episode.arrived;
   const place = episode.waiting;
@@ -87,7 +114,24 @@ export function admitDevices(episode: Episode, sector: i32, mean: f64): i32 {
   episode.arrived += count;
   episode.waiting += count;
   episode.backlog[sector] += count;
-  return count;
+}
+
+/**
+ * Admits one slot's arrivals, with their pattern turned by this many sectors. Turned by part of a sector, it shares
+ * each rate between two neighbours. Returns how many arrived.
+ */
+export function admitArrivals(episode: Episode, turned: f64): i32 {
+  const rates = episode.settings.rates;
+  const sectors = episode.cell.sectors;
+  const before = episode.arrived;
+  const part = turned - floor(turned);
+  let sector = <i32>floor(turned) % sectors;
+  if (sector < 0) sector += sectors;
+  for (let j = 0, previous = sectors - 1; j < sectors; previous = j++) {
+    admitDevices(episode, sector, (1 - part) * rates[j] + part * rates[previous]);
+    if (++sector == sectors) sector = 0;
+  }
+  return episode.arrived - before;
 }
 
 /** Takes the `found` devices in `decoded` out of the backlog. */
@@ -108,23 +152,23 @@ function serve(episode: Episode, found: i32): void {
   episode.waiting -= found;
 }
 
-/** Brings `backlog` up to date. Slots leave that undone, since most schemes seldom look. */
+/** Brings `backlog` up to date. */
 export function updateBacklog(episode: Episode): void {
   const backlog = episode.backlog;
+  const cell = episode.cell;
+  const homeDirection = episode.homeDirection;
   const served = episode.served.from(episode.deducted);
   const count = episode.arrived - episode.waiting - episode.deducted;
-  // Two passes, so that no count waits for a look-up.
-  const scratch = mark();
-  const sectors = reserve<i32>(count);
+  // Two passes, so that no count waits for a look-up. Between slots, `decoded` is free.
+  const sectors = episode.decoded;
   for (let k = 0; k < count; k++) {
-    sectors[k] = episode.cell.sectorOf(episode.homeDirection[served[k]]);
+    sectors[k] = cell.sectorOf(homeDirection[served[k]]);
   }
   for (let k = 0; k < count; k++) {
     const sector = sectors[k];
     backlog[sector] = backlog[sector] - 1;
   }
   episode.deducted += count;
-  rewind(scratch);
 }
 
 /** One slot: every waiting device sends, and those decoded leave. Returns how many are left. */
@@ -140,9 +184,17 @@ export function contendSlot(episode: Episode, layout: Layout): i32 {
     receiver.preambles,
     episode.attempts,
   );
-  serve(episode, receiver.decode(layout, senders, episode.decoded));
+  const estimator = episode.settings.estimator;
+  serve(episode, receiver.decode(layout, senders, episode.decoded, estimator ? episode.reception : null));
+  if (estimator) estimator.update(episode.estimate, layout, episode.reception);
   episode.servedBefore[++episode.slot] = episode.arrived - episode.waiting;
+  if (episode.settings.tracksBacklog) updateBacklog(episode);
   return episode.waiting;
+}
+
+/** The same with the first `beams` of `steeredDeg`. */
+export function contendSteered(episode: Episode, recent: RecentLayouts, beams: i32): i32 {
+  return contendSlot(episode, recent.find(episode.steeredDeg, beams));
 }
 
 /** A whole number below `bound`, from the scheme's own stream. */

@@ -1,8 +1,9 @@
 export { tallyDelays } from "./delays";
 export {
-  admitDevices,
+  admitArrivals,
   beginEpisode,
   contendSlot,
+  contendSteered,
   createEpisode,
   drawChoice,
   fillServedSlots,

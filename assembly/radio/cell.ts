@@ -2,23 +2,22 @@ import { Span, reserve } from "../core";
 import { LANES } from "../math/lanes";
 import { Lanes } from "../math/elementary";
 import { Stream, wholePart } from "../random/stream";
-import { Antenna } from "./antenna";
+import { Antenna, ArraySettings } from "./antenna";
 import { Shadowing, tabulateShadowing } from "./shadowing";
 
 /** Devices lie on a grid of at least this many directions, so that one table of gains serves them all. */
 const DIRECTIONS = 2880;
 
-/** The keys of the same names in src/radio/keys.ts, but for the first two. */
+/** The keys of the same names in src/radio/keys.ts, but for the first three. */
 @unmanaged
 export class CellSettings {
   sectors: i32;
+  array: ArraySettings;
   /** The share of the disc's area that is nearer than the least distance. */
   nearShare: f32;
   pathLossExponent: f32;
   fixedShadowingDb: f32;
   shadowingDb: f32;
-  elementSpacing: f32;
-  maxElements: i32;
 }
 
 /**
@@ -107,7 +106,7 @@ function antennaFor(settings: CellSettings, directions: i32): Antenna {
   const anglesDeg = reserve<f32>(directions);
   for (let d = 0; d < directions; d++)
     anglesDeg[d] = <f32>(((<f64>d + 0.5) * 360) / directions - 180.0 / settings.sectors);
-  return new Antenna(anglesDeg, directions, settings.elementSpacing, settings.maxElements);
+  return new Antenna(anglesDeg, directions, settings.sectors, settings.array);
 }
 
 function shadow(power: Span<f32>, count: i32, table: Span<f32> | null, random: Stream): void {

@@ -1,8 +1,9 @@
 export { elementsForWidth, fillArrayFactor } from "./array-factor";
 export { createCell } from "./cell";
+export { createEstimator } from "./estimator";
 export { createLayout } from "./layout";
 export { createPlanner, planEdges } from "./planner";
-export { createRecentLayouts, findLayout } from "./recent-layouts";
+export { createRecentLayouts } from "./recent-layouts";
 export { loneSuccess } from "./shadowing";
 export { createReceiver } from "./receiver";
 export { decodeDevices, MAX_SNR_DB } from "./slot";

@@ -1,5 +1,5 @@
 import { Span, alignNext, mark, reserve, rewind } from "../core";
-import { LANES, padded, within4 } from "../math/lanes";
+import { LANES, mulAdd4, padded, within4 } from "../math/lanes";
 import { Lanes } from "../math/elementary";
 import { Antenna } from "./antenna";
 import { LinearArray, elementsForWidth } from "./array-factor";
@@ -16,8 +16,8 @@ const SEARCHES_PER_DIRECTION = 16;
 export class Layout {
   /** 0 until it is steered. */
   beams: i32;
-  /** Equal beams that face apart have one pattern. So where the second half repeats the first, this is half of `beams`. */
-  private patterns: i32;
+  /** Unless their backs are weakened, equal beams that face apart have one pattern. So where the second half repeats the first, this is half of `beams`. */
+  patterns: i32;
   /** Rising. Beam i covers the arc from edge i to the next. */
   private edgesDeg: Span<f64> = reserve<f64>(this.maxBeams);
   private firstEdgeTurns: f32;
@@ -32,6 +32,10 @@ export class Layout {
   rowLength: i32;
   /** By direction, of the beam whose arc holds it: its gain (f32), then its offset in a row of `gains`, in bytes (i32). */
   ownBeam: Span<u64> = reserve<u64>(this.antenna.directions);
+  private ownBeamIndex: Span<u8> = reserve<u8>(this.antenna.directions);
+  /** Room for footprint.ts, which has four kinds of mean. */
+  footprint: Span<f32> = reserve<f32>(4 * this.antenna.sectors, padded(this.maxBeams));
+  hasFootprint: bool;
   /** By direction: whether its entries in `gains` and `ownBeam` have been worked out. */
   private known: Span<bool> = reserve<bool>(this.antenna.directions);
   private unknownCount: i32;
@@ -65,7 +69,7 @@ export class Layout {
       assert(end >= start, "a layout's edges must rise, over less than a turn");
       this.starts[b] = <f32>start;
       this.centreTurns[b] = <f32>(first / 360 + (start + end) / 2);
-      this.elements[b] = <f32>elementsForWidth(end - start, antenna.spacing, antenna.maxElements);
+      this.elements[b] = <f32>elementsForWidth(end - start, antenna.array.spacing, antenna.array.maxElements);
     }
     for (let b = 0; b < this.beams; b += LANES) {
       const centre = this.centreTurns.load4(b);
@@ -75,6 +79,7 @@ export class Layout {
     this.patterns = this.repeatsAfterHalfATurn() ? this.beams / 2 : this.beams;
     this.rowLength = padded(this.patterns);
     this.firstEdgeTurns = <f32>first / 360;
+    this.hasFootprint = false;
     this.known.clear(antenna.directions);
     this.unknownCount = antenna.directions;
     this.searchesLeft = <i32>min(<i64>SEARCHES_PER_DIRECTION * antenna.directions, i32.MAX_VALUE);
@@ -91,9 +96,26 @@ export class Layout {
     rewind(scratch);
   }
 
+
+  @inline patternOf(beam: i32): i32 {
+    return beam - this.patterns * <i32>(beam >= this.patterns);
+  }
+
+  /**
+   * The beam at which a base station counts a decoded device. Where any beam may decode it, the station cannot know
+   * whose arc holds it, so it is the first of those at which the device is strongest.
+   */
+  @inline creditedBeam(direction: i32, anyBeam: bool): i32 {
+    if (!anyBeam) return this.ownBeamIndex[direction];
+    const gains = this.gains.from(direction * this.rowLength);
+    let strongest = 0;
+    for (let b = 1; b < this.patterns; b++) strongest = gains[b] > gains[strongest] ? b : strongest;
+    return strongest;
+  }
+
   private repeatsAfterHalfATurn(): bool {
     const half = this.beams / 2;
-    let repeats = 2 * half == this.beams;
+    let repeats = 2 * half == this.beams && this.antenna.array.backGain == 1;
     for (let b = 0; repeats && b < half; b++) {
       const apartDeg = this.edgesDeg[half + b] - this.edgesDeg[b];
       repeats = abs(apartDeg - 180) < 1e-9 && this.elements[half + b] == this.elements[b];
@@ -132,7 +154,8 @@ export class Layout {
   private findGains(directions: Span<i32>, count: i32): void {
     const sines = this.antenna.sines;
     const cosines = this.antenna.cosines;
-    const spacing = f32x4.splat(this.antenna.spacing);
+    const array = this.antenna.array;
+    const spacing = f32x4.splat(array.spacing);
     const rowLength = this.rowLength;
     for (let b = 0; b < this.patterns; b += LANES) {
       const real = within4(b, this.patterns);
@@ -147,6 +170,15 @@ export class Layout {
           f32x4.mul(cosines.splat4(d), centreSine),
         );
         column.store4(d * rowLength, v128.and(real, LinearArray.gain(sine, elements, spacing)));
+      }
+      if (!array.arrayGain && array.backGain == 1) continue;
+      const front = array.arrayGain ? v128.and(real, elements) : f32x4.splat(1);
+      const back = f32x4.mul(front, f32x4.splat(this.beams > 1 ? array.backGain : 1));
+      for (let i = 0; i < count; i++) {
+        const d = directions[i];
+        const cosine = mulAdd4(cosines.splat4(d), centreCosine, f32x4.mul(sines.splat4(d), centreSine));
+        const factor = v128.bitselect(back, front, f32x4.lt(cosine, f32x4.splat(0)));
+        column.store4(d * rowLength, f32x4.mul(factor, column.load4(d * rowLength)));
       }
     }
   }
@@ -170,7 +202,8 @@ export class Layout {
     for (let i = 0; i < count; i++) {
       const d = directions[i];
       const beam = beams[i];
-      const column = beam - this.patterns * <i32>(beam >= this.patterns);
+      const column = this.patternOf(beam);
+      this.ownBeamIndex[d] = <u8>beam;
       const entry = this.ownBeam.from(d);
       entry.as<f32>()[0] = this.gains[d * this.rowLength + column];
       entry.as<i32>()[1] = 4 * column;

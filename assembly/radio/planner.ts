@@ -1,10 +1,20 @@
-// Places beam edges from the backlog n per sector. Edges lie on a grid whose point 0, always an edge, is the
-// centre of the busiest sector. Sectors are counted from that one, so one table of arcs serves them all.
+// Places beam edges from the backlog n per sector. Edges lie on a grid whose point 0, always an edge, lies
+// `offsetDeg` past the centre of the busiest sector. Sectors are counted from that one, so one table of arcs serves them all.
 // An arc scores Σ nⱼ uⱼ / (Σ nⱼ lⱼ + slack), with the u and l of arcs.ts, and a layout the sum of its arcs.
 import { Span, allocate, reserve } from "../core";
 import { LANES, padded, within4 } from "../math/lanes";
 import { Cell } from "./cell";
-import { HEARD, PAIR_ITEMS, WHOLE, arcAt, arcCount, firstEqualArc, tabulateArcs, tileItems } from "./arcs";
+import {
+  HEARD,
+  PAIR_ITEMS,
+  WHOLE,
+  arcAt,
+  arcCount,
+  firstEqualArc,
+  tabulateArcs,
+  tabulateSlacks,
+  tileItems,
+} from "./arcs";
 
 const IMPOSSIBLE: f32 = -1e30;
 
@@ -12,7 +22,9 @@ function dotAdd(pair: v128, shares: v128, sum: v128): v128 {
   return i32x4.add(sum, i32x4.dot_i16x8_s(pair, shares));
 }
 
-function scoreOf(useful: v128, heard: v128, slack: v128): v128 {
+/** `scale` turns devices into shares. */
+function scoreOf(useful: v128, heard: v128, slackDevices: v128, scale: v128): v128 {
+  const slack = f32x4.mul(f32x4.mul(slackDevices, scale), f32x4.splat(WHOLE));
   return f32x4.div(f32x4.convert_i32x4_s(useful), f32x4.add(f32x4.convert_i32x4_s(heard), slack));
 }
 
@@ -22,6 +34,7 @@ export class Planner {
   private sectors: i32;
   private tiles: Span<i16>;
   /** By arc. */
+  private slacks: Span<f32>;
   private scores: Span<f32> = allocate<f32>(arcCount(this.points, this.beams));
   /** By sector: its share of the backlog, in units of 1/WHOLE. */
   private shares: Span<i16>;
@@ -38,12 +51,13 @@ export class Planner {
     private cell: Cell,
     public beams: i32,
     private points: i32,
-    private slack: f32,
+    private offsetDeg: f64,
+    slackByElements: Span<f32>,
     private minGain: f32,
   ) {
-    assert(slack > 0);
     this.sectors = cell.sectors;
-    this.tiles = tabulateArcs(cell, beams, points);
+    this.tiles = tabulateArcs(cell, beams, points, offsetDeg / 360);
+    this.slacks = tabulateSlacks(cell, beams, points, slackByElements);
     this.shares = allocate<i16>(cell.sectors);
     this.best[0] = 0;
   }
@@ -56,7 +70,7 @@ export class Planner {
     this.scoreArcs(busiest, 0, firstEqualArc(this.points));
     this.addUpArcs();
     const centreDeg = (360.0 * busiest) / sectors;
-    const planned = this.traceEdges(centreDeg);
+    const planned = this.traceEdges(centreDeg + this.offsetDeg);
     // The grid cannot centre a beam on the busiest sector, and the score is too rough to trust for a small gain.
     const centred = this.scoreEqualBeams(busiest);
     if (max(planned, centred) <= (1 + this.minGain) * this.scoreEqualBeams(0)) this.equalEdges(0);
@@ -89,7 +103,8 @@ export class Planner {
     }
 
     const scores = this.scores;
-    const slack = f32x4.splat(this.slack * scale * WHOLE);
+    const slacks = this.slacks;
+    const scale4 = f32x4.splat(scale);
     const items = tileItems(sectors);
     // Two tiles at a time share the loads of the backlog.
     let tile = this.tiles.from((first / LANES) * items);
@@ -107,8 +122,8 @@ export class Planner {
         nextHeard = dotAdd(n, nextTile.load4(HEARD), nextHeard);
         pair = pair.from(1);
       }
-      scores.store4(arc, scoreOf(useful, heard, slack));
-      scores.store4(arc + LANES, scoreOf(nextUseful, nextHeard, slack));
+      scores.store4(arc, scoreOf(useful, heard, slacks.load4(arc), scale4));
+      scores.store4(arc + LANES, scoreOf(nextUseful, nextHeard, slacks.load4(arc + LANES), scale4));
     }
   }
 
@@ -166,8 +181,15 @@ export class Planner {
   }
 }
 
-export function createPlanner(cell: Cell, beams: i32, points: i32, slack: f32, minGain: f32): Planner {
-  return new Planner(cell, beams, points, slack, minGain);
+export function createPlanner(
+  cell: Cell,
+  beams: i32,
+  points: i32,
+  offsetDeg: f64,
+  slackByElements: Span<f32>,
+  minGain: f32,
+): Planner {
+  return new Planner(cell, beams, points, offsetDeg, slackByElements, minGain);
 }
 
 export function planEdges(planner: Planner): void {

@@ -1,6 +1,7 @@
 import { Span, alignNext, allocate, mark, reserve, rewind } from "../core";
 import { Senders, WORD, listHeard, sumPowers } from "./contention";
 import { Layout } from "./layout";
+import { Reception } from "./reception";
 
 /** The keys of the same names in src/radio/keys.ts, but for the first two. */
 @unmanaged
@@ -23,21 +24,24 @@ export class Receiver {
   /** 1 + 1/sinr. */
   private margin: f32 = <f32>(1 + Math.exp((-this.settings.sinrDb / 10) * Math.LN10));
 
-  constructor(private settings: ReceiverSettings) {}
+  constructor(public settings: ReceiverSettings) {}
 
   /**
    * Writes the indices of the decoded senders, rising, to `decoded`, and returns how many there are.
    * The senders' arrays get up to four entries of padding. It borrows scratch space from the arena, so the memory may grow.
+   * It fills `reception`, if there is one.
    */
-  decode(layout: Layout, senders: Senders, decoded: Span<i32>): i32 {
+  decode(layout: Layout, senders: Senders, decoded: Span<i32>, reception: Reception | null = null): i32 {
     assert(layout.rowLength > 0, "the layout must have been steered");
     layout.cover(senders.direction, senders.count);
     const scratch = mark();
     alignNext(32);
     const totals = reserve<f32>((this.preambles + 3) * layout.rowLength);
     let found = this.decodeOnce(layout, senders, totals, decoded);
+    if (reception) reception.countHeard(layout, totals, this.preambles, this.settings.noise);
     if (this.settings.cancellation && found > 0 && found < senders.count)
       found = this.cancel(layout, senders, totals, decoded, found);
+    if (reception) reception.countDecoded(layout, this.settings.anyBeam, senders.direction, decoded, found);
     rewind(scratch);
     return found;
   }

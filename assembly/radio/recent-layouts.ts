@@ -58,7 +58,3 @@ export class RecentLayouts {
 export function createRecentLayouts(cell: Cell, maxBeams: i32): RecentLayouts {
   return new RecentLayouts(cell.antenna, maxBeams);
 }
-
-export function findLayout(recent: RecentLayouts, edgesDeg: Span<f64>, beams: i32): Layout {
-  return recent.find(edgesDeg, beams);
-}

@@ -39,7 +39,10 @@ export function decodeDevices(
     power.store4(i, Lanes.exp2(f32x4.mul(snrDb, f32x4.splat(OCTAVES_PER_DB))));
     direction.store4(i, counting4(i));
   }
-  const layout = new Layout(new Antenna(anglesDeg, count, spacing, maxElements), beams);
+  const layout = new Layout(
+    new Antenna(anglesDeg, count, 1, { spacing, maxElements, arrayGain: false, backGain: 1 }),
+    beams,
+  );
   layout.steer(edgesDeg, beams);
   const receiver = new Receiver({ preambles, noise: 1, sinrDb, anyBeam, cancellation });
   const decoded = reserve<i32>(count);

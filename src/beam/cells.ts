@@ -3,12 +3,20 @@ import { purposeOf } from "../kernels/random.ts";
 import type { Environment, EpisodeAddress } from "../model/environment.ts";
 import type { Outcome } from "../model/model.ts";
 import type { Layout, Radio } from "../radio/radio.ts";
-import { Episode } from "./episode.ts";
+import { Episode, type Sees } from "./episode.ts";
+import { listOf } from "./list.ts";
 import { Scores } from "./scores.ts";
 import type { Setting } from "./setting.ts";
 
-/** What an observation holds. The true backlog is an oracle, which no base station has. */
-export type Sees = "backlog";
+/** All that a base station learns from a slot. */
+export interface BeamReception {
+  /** The slot's layout. */
+  edgesDeg: number[];
+  /** By beam, the devices decoded. With `anyBeam`, each counts at the first of the beams where it is strongest. */
+  decoded: number[];
+  /** By beam, the preambles whose power was above the noise, whether or not a device was decoded. */
+  heard: number[];
+}
 
 export interface BeamCellsOptions {
   cells: number;
@@ -41,8 +49,7 @@ export class BeamCells implements Environment {
   readonly episodes: Episode[];
   private readonly layoutsDeg: readonly (readonly number[])[];
   private readonly layouts: Layout[];
-  /** By cell: the edges last given to `steer`, and the action of its last slot. */
-  private readonly steeredDeg: Float64Array[];
+  /** By cell: the action of its last slot. */
   private readonly played: Int32Array;
   private readonly scores: Scores;
 
@@ -55,7 +62,7 @@ export class BeamCells implements Environment {
     this.sees = sees;
     this.layoutsDeg = layoutsDeg;
     this.layouts = layoutsDeg.map((edgesDeg) => radio.layout(edgesDeg));
-    this.episodes = Array.from({ length: cells }, () => new Episode(radio, setting));
+    this.episodes = Array.from({ length: cells }, () => new Episode(radio, setting, sees));
     this.observed = Array.from({ length: sees ? radio.sectors : 0 }, (_, j) => `sector${j}.waiting`);
     this.choices = [layoutsDeg.length];
     this.observations = new Float64Array(cells * this.observed.length);
@@ -63,40 +70,35 @@ export class BeamCells implements Environment {
     // No episode is under way until its cell is reset.
     this.terminated = new Uint8Array(cells).fill(1);
     this.truncated = new Uint8Array(cells);
-    this.steeredDeg = Array<Float64Array>(cells).fill(new Float64Array(0));
     this.played = new Int32Array(cells);
     this.scores = new Scores(radio.engine, setting.maxSlots);
   }
 
   reset(cell: number, { seed, replication, series }: EpisodeAddress): void {
-    this.episodes[cell].reset(seed, replication, series === undefined ? EVALUATION : purposeOf(series));
+    const episode = this.episodes[cell];
+    episode.reset(seed, replication, series === undefined ? EVALUATION : purposeOf(series));
     this.rewards[cell] = this.terminated[cell] = this.truncated[cell] = 0;
-    if (this.sees) this.observe(cell);
+    if (this.sees) episode.observe(this.observations, cell * episode.sectors);
   }
 
   /** Gives a cell the edges that its action `STEERED` plays from now on. They must pass `edgesFault`. */
   steer(cell: number, edgesDeg: ArrayLike<number>): void {
-    const beams = edgesDeg.length;
-    if (this.steeredDeg[cell].length !== beams) this.steeredDeg[cell] = new Float64Array(beams);
-    const steeredDeg = this.steeredDeg[cell];
-    for (let b = 0; b < beams; b++) steeredDeg[b] = edgesDeg[b];
+    this.episodes[cell].steer(edgesDeg);
   }
 
   step(actions: Int32Array): void {
-    const { cells, terminated, truncated } = this;
+    const { episodes } = this;
     // A bad action leaves every cell as it was.
-    for (let cell = 0; cell < cells; cell++) {
-      if (!terminated[cell] && !truncated[cell]) this.check(cell, actions[cell]);
-    }
-    for (let cell = 0; cell < cells; cell++) {
-      if (terminated[cell] || truncated[cell]) continue;
-      const episode = this.episodes[cell];
+    for (let cell = 0; cell < episodes.length; cell++)
+      if (!episodes[cell].done) this.check(cell, actions[cell]);
+    for (let cell = 0; cell < episodes.length; cell++) {
+      const episode = episodes[cell];
+      if (episode.done) continue;
       const action = (this.played[cell] = actions[cell]);
-      const layout = action === STEERED ? this.radio.find(this.steeredDeg[cell]) : this.layouts[action];
-      this.rewards[cell] = 0 - episode.step(layout);
-      if (episode.terminated) terminated[cell] = 1;
-      if (episode.truncated) truncated[cell] = 1;
-      if (this.sees) this.observe(cell);
+      this.rewards[cell] = 0 - episode.step(action === STEERED ? undefined : this.layouts[action]);
+      if (episode.terminated) this.terminated[cell] = 1;
+      if (episode.truncated) this.truncated[cell] = 1;
+      if (this.sees) episode.observe(this.observations, cell * episode.sectors);
     }
   }
 
@@ -110,21 +112,24 @@ export class BeamCells implements Environment {
 
   /** The edges that an action would play in a cell; by default, its last action. */
   edgesOf(cell: number, action = this.played[cell]): number[] {
-    return [...(action === STEERED ? this.steeredDeg[cell] : this.layoutsDeg[action])];
+    return listOf(action === STEERED ? this.episodes[cell].steeredDeg : this.layoutsDeg[action]);
+  }
+
+  /** Null before a cell's first slot, and unless it sees the receiver. */
+  receptionOf(cell: number): BeamReception | null {
+    const episode = this.episodes[cell];
+    if (this.sees !== "receiver" || episode.slot === 0) return null;
+    const edgesDeg = this.edgesOf(cell);
+    const { decoded, heard } = episode.counts(edgesDeg.length);
+    return { edgesDeg, decoded: listOf(decoded), heard: listOf(heard) };
   }
 
   private check(cell: number, action: number): void {
     const { length } = this.layouts;
-    if (action === STEERED ? this.steeredDeg[cell].length > 0 : action >= 0 && action < length) return;
+    if (action === STEERED ? this.episodes[cell].steeredBeams > 0 : action >= 0 && action < length) return;
     throw new InputError(
       `is ${action} in cell ${cell}, but must be an index from 0 to ${length - 1}`,
       "action",
     );
-  }
-
-  private observe(cell: number): void {
-    const { observations } = this;
-    const { backlog } = this.episodes[cell];
-    for (let j = 0; j < backlog.length; j++) observations[cell * backlog.length + j] = backlog[j];
   }
 }

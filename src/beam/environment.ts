@@ -5,23 +5,24 @@ import { edgesFault } from "../kernels/edges.ts";
 import { parseKeys } from "../model/parse.ts";
 import { Radio } from "../radio/radio.ts";
 import { Engine } from "../wasm/engine.ts";
-import { BeamCells, STEERED } from "./cells.ts";
+import { BeamCells, type BeamReception, STEERED } from "./cells.ts";
 import type { Devices, Episode } from "./episode.ts";
-import { layoutsKey } from "./scheme.ts";
+import { listOf } from "./list.ts";
+import { layoutsKey, seesKey } from "./scheme.ts";
 import { checkSetting, radioSettings, settingSchema } from "./setting.ts";
-import { listOf } from "./station.ts";
 
-const optionsSchema = settingSchema.extend({ layoutsDeg: layoutsKey });
+const optionsSchema = settingSchema.extend({ layoutsDeg: layoutsKey, sees: seesKey });
 
-/** The keys of a beam scenario, without `model`, `replications` and `schemes`, and with the layouts to choose among. */
+/** The keys of a beam scenario, without `model`, `replications` and `schemes`, and with `sees` and the layouts to choose among. */
 export type BeamEnvironmentOptions = z.input<typeof optionsSchema>;
 
 /** An index into `layoutsDeg`, or any rising edges in degrees. */
 export type BeamAction = number | ArrayLike<number>;
 
 export interface BeamObservation {
-  /** Waiting devices by sector. */
+  /** Waiting devices by sector. With `sees: "receiver"` it is an estimate. */
   observation: number[];
+  /** The truth, which a base station would not know. */
   info: {
     /** Slots played. */
     slot: number;
@@ -39,6 +40,8 @@ export interface BeamStep extends BeamObservation {
   terminated: boolean;
   /** The episode reached `maxSlots` instead, or the cell was jammed. */
   truncated: boolean;
+  /** With `sees: "receiver"`, what each beam decoded and heard. */
+  reception?: BeamReception;
 }
 
 export interface BeamSnapshot {
@@ -56,8 +59,8 @@ export function openBeamCells(
   const options = parseKeys(optionsSchema, given);
   checkSetting(options);
   const radio = new Radio(new Engine(), radioSettings(options));
-  const { layoutsDeg } = options;
-  return { options, cells: new BeamCells(radio, options, { cells: count, sees: "backlog", layoutsDeg }) };
+  const { sees, layoutsDeg } = options;
+  return { options, cells: new BeamCells(radio, options, { cells: count, sees, layoutsDeg }) };
 }
 
 /**
@@ -108,7 +111,9 @@ export class BeamEnvironment {
     this.cells.step(this.action);
     const reward = this.cells.rewards[0];
     const { observation, info } = this.observe();
-    return { observation, reward, terminated: episode.terminated, truncated: episode.truncated, info };
+    const step = { observation, reward, terminated: episode.terminated, truncated: episode.truncated, info };
+    const reception = this.cells.receptionOf(0);
+    return reception ? Object.assign(step, { reception }) : step;
   }
 
   /** A copy of every device and of the layout, for drawing. */

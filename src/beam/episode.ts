@@ -1,8 +1,12 @@
+import { MAX_BEAMS } from "../kernels/edges.ts";
 import type { Layout, Radio } from "../radio/radio.ts";
 import type { Engine } from "../wasm/engine.ts";
 import { pow } from "../wasm/math.ts";
 import type { Handle } from "../wasm/module.ts";
 import { meanDevices, sectorRates, type Setting } from "./setting.ts";
+
+/** What an observation holds: the true backlog, which is an oracle, or an estimate from each slot's reception. */
+export type Sees = "backlog" | "receiver";
 
 /** Every device that has arrived, in order of arrival. */
 export interface Devices {
@@ -21,6 +25,8 @@ export class Episode {
   readonly handle: Handle<"Episode">;
   private readonly engine: Engine;
   private readonly backlogWindow: () => Int32Array;
+  private readonly estimateWindow: () => Float32Array;
+  private readonly steeredWindow: () => Float64Array;
 
   seed = 0;
   replication = 0;
@@ -29,16 +35,17 @@ export class Episode {
   arrived = 0;
   /** Devices that will send in the next slot. */
   waiting = 0;
-  /** Arrivals are over, and the backlog is at most `stopBacklog`. */
-  terminated = false;
+  /** Arrivals are over, and the backlog is at most `stopBacklog`. Also true before the first episode. */
+  terminated = true;
   /** It reached `maxSlots` instead, or was jammed. */
   truncated = false;
   /** Too few of its last `jam.attempts` attempts succeeded. */
   jammed = false;
   /** The hot sector in the first slot. */
   hotspot = 0;
+  /** How many edges `steer` was last given. */
+  steeredBeams = 0;
 
-  private readonly rates: number[];
   private failures = 0;
   /** Since the last test for a jam. */
   private attempts = 0;
@@ -47,20 +54,26 @@ export class Episode {
   constructor(
     private readonly radio: Radio,
     private readonly setting: Setting,
+    private readonly sees: Sees | undefined,
   ) {
-    const engine = (this.engine = radio.engine);
-    const { traffic } = setting;
-    this.rates = sectorRates(traffic);
-    this.sectors = this.rates.length;
+    const { engine, sectors } = radio;
+    const { traffic, maxSlots } = setting;
+    const settings = engine.create("EpisodeSettings", {
+      estimator: sees === "receiver" ? radio.estimator() : 0,
+      rates: Float64Array.from(sectorRates(traffic)),
+      maxSlots,
+      tracksBacklog: sees === "backlog",
+    });
     // A Poisson count passes this with a chance below 1e-30.
     const mean = meanDevices(traffic);
     const capacity = Math.ceil(mean + 12 * Math.sqrt(mean) + 64);
-    this.handle = engine.wasm.createEpisode(radio.cell, radio.receiver, capacity, setting.maxSlots);
-    this.backlogWindow = engine.window(
-      Int32Array,
-      engine.get("Episode", this.handle, "backlog"),
-      this.sectors,
-    );
+    this.engine = engine;
+    this.sectors = sectors;
+    this.handle = engine.wasm.createEpisode(radio.cell, radio.receiver, capacity, settings);
+    const { backlog, estimate, steeredDeg } = engine.read("Episode", this.handle);
+    this.backlogWindow = engine.window(Int32Array, backlog, sectors);
+    this.estimateWindow = engine.window(Float32Array, engine.get("Estimate", estimate, "waiting"), sectors);
+    this.steeredWindow = engine.window(Float64Array, steeredDeg, MAX_BEAMS);
   }
 
   /** Starts the episode at this address of the random streams; `purpose` comes from `purposeOf`. */
@@ -75,10 +88,14 @@ export class Episode {
     this.admit();
   }
 
-  /** Plays a slot with a layout of `radio`, and admits the next slot's arrivals. Returns how many senders failed. */
-  step(layout: Layout): number {
+  /** Plays a slot with a layout of `radio`, or else the steered one, and admits the next slot's arrivals. Returns how many senders failed. */
+  step(layout: Layout | undefined): number {
+    const { engine, handle, radio, steeredBeams } = this;
     const { traffic, stopBacklog, maxSlots, jam } = this.setting;
-    const failed = this.engine.wasm.contendSlot(this.handle, layout);
+    const failed =
+      layout === undefined
+        ? engine.wasm.contendSteered(handle, radio.recentLayouts(steeredBeams), steeredBeams)
+        : engine.wasm.contendSlot(handle, layout);
     this.slot++;
     this.attempts += this.waiting;
     this.successes += this.waiting - failed;
@@ -116,6 +133,36 @@ export class Episode {
     return this.backlogWindow();
   }
 
+  /** Writes what it `sees` of each sector. */
+  observe(observations: Float64Array, first: number): void {
+    const { sectors } = this;
+    if (this.sees === "backlog") {
+      const backlog = this.backlogWindow();
+      for (let j = 0; j < sectors; j++) observations[first + j] = backlog[j];
+    } else {
+      const estimate = this.estimateWindow();
+      for (let j = 0; j < sectors; j++) observations[first + j] = estimate[j];
+    }
+  }
+
+  /** Keeps valid edges for `step`. */
+  steer(edgesDeg: ArrayLike<number>): void {
+    const steeredDeg = this.steeredWindow();
+    const beams = (this.steeredBeams = edgesDeg.length);
+    for (let b = 0; b < beams; b++) steeredDeg[b] = edgesDeg[b];
+  }
+
+  get steeredDeg(): Float64Array {
+    return this.steeredWindow().subarray(0, this.steeredBeams);
+  }
+
+  /** Where it sees the receiver: the last slot's counts at each of its beams. */
+  counts(beams: number): { decoded: Int32Array; heard: Int32Array } {
+    const { engine } = this;
+    const { decoded, heard } = engine.read("Reception", engine.get("Episode", this.handle, "reception"));
+    return { decoded: engine.view(Int32Array, decoded, beams), heard: engine.view(Int32Array, heard, beams) };
+  }
+
   /** A whole number below `bound`, from a stream that is the scheme's alone. */
   choose(bound: number): number {
     return this.engine.wasm.drawChoice(this.handle, bound);
@@ -144,18 +191,10 @@ export class Episode {
     });
   }
 
-  /** A pattern turned by part of a sector shares each rate between two neighbours. */
   private admit(): void {
-    const { rates, sectors, slot } = this;
-    const turned = this.hotspot + (this.setting.traffic.driftDegPerSlot * slot * sectors) / 360;
-    const whole = Math.floor(turned);
-    const part = turned - whole;
-    const first = (whole % sectors) + sectors;
-    for (let j = 0; j < sectors; j++) {
-      const mean = (1 - part) * rates[j] + part * rates[(j + sectors - 1) % sectors];
-      const count = this.engine.wasm.admitDevices(this.handle, (first + j) % sectors, mean);
-      this.arrived += count;
-      this.waiting += count;
-    }
+    const turned = this.hotspot + (this.setting.traffic.driftDegPerSlot * this.slot * this.sectors) / 360;
+    const count = this.engine.wasm.admitArrivals(this.handle, turned);
+    this.arrived += count;
+    this.waiting += count;
   }
 }

@@ -37,11 +37,13 @@ async function patternFigures(scenario: BeamScenario): Promise<Figure[]> {
   const drawn = new Map<string, Figure>();
   for (const use of usesOf(scenario)) {
     const { type, label, scheme, setting } = use;
-    if (!(type.layoutsDeg || type.firstEdges) || drawn.size === DRAWN_LAYOUTS) continue;
+    if (!(type.layoutsDeg || type.firstAction) || drawn.size === DRAWN_LAYOUTS) continue;
     await withRadio(radioSettings(setting), async (radio) => {
       const cell = cellOf(radio, use);
       cell.reset(0, { seed: setting.seed, replication: 0 });
-      const layouts = type.layoutsDeg?.(use) ?? [type.firstEdges!(new Station(cell), scheme)];
+      const layouts = type.layoutsDeg?.(use) ?? [
+        cell.edgesOf(0, type.firstAction!(new Station(cell), scheme)),
+      ];
       for (const [i, edgesDeg] of layouts.entries()) {
         if (drawn.has(String(edgesDeg)) || drawn.size === DRAWN_LAYOUTS) continue;
         drawn.set(String(edgesDeg), {

@@ -1,3 +1,4 @@
+export type { BeamReception } from "./cells.ts";
 export {
   BeamEnvironment,
   type BeamAction,

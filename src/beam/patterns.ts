@@ -1,7 +1,7 @@
-import { arrayFactor } from "../kernels/radio.ts";
+import { arrayFactor, beamElements } from "../kernels/radio.ts";
 import type { Figure, Layer } from "../model/figure.ts";
 import type { Link } from "../radio/keys.ts";
-import { cos, sin } from "../wasm/math.ts";
+import { cos, fromDb, sin } from "../wasm/math.ts";
 import type { Devices } from "./episode.ts";
 
 const RADIANS = Math.PI / 180;
@@ -26,20 +26,27 @@ function deviceLayers({ angleDeg, distanceKm, servedSlot }: Devices): Layer[] {
   });
 }
 
-type Cell = Pick<Link, "radiusKm" | "elementSpacing" | "maxElements">;
+type Cell = Pick<Link, "radiusKm" | "elementSpacing" | "maxElements" | "arrayGain" | "frontToBackDb">;
 
-/** For each beam of a layout, its power gain towards every whole degree from 0 to 360. */
-export function beamGains(
-  edgesDeg: number[],
-  { elementSpacing: spacing, maxElements }: Cell,
-): Float32Array[] {
-  return edgesDeg.map((edge, i) => {
+/** For each beam of a layout, its power gain towards every whole degree from 0 to 360, over the highest of all. */
+export function beamGains(edgesDeg: number[], cell: Cell): Float32Array[] {
+  const { elementSpacing: spacing, maxElements } = cell;
+  const beams = edgesDeg.map((edge, i) => {
     const widthDeg = edgesDeg.length === 1 ? 360 : (edgesDeg[i + 1] ?? edgesDeg[0] + 360) - edge;
-    return arrayFactor(CIRCLE_DEG, { centreDeg: edge + widthDeg / 2, widthDeg, spacing, maxElements });
+    return { centreDeg: edge + widthDeg / 2, widthDeg, spacing, maxElements };
+  });
+  const peaks = beams.map((beam) => (cell.arrayGain ? beamElements(beam) : 1));
+  const back = beams.length > 1 ? fromDb(-cell.frontToBackDb) : 1;
+  return beams.map((beam, i) => {
+    const peak = peaks[i] / Math.max(...peaks);
+    const isBehind = (angleDeg: number): boolean => cos((angleDeg - beam.centreDeg) * RADIANS) < 0;
+    return arrayFactor(CIRCLE_DEG, beam).map(
+      (gain, angleDeg) => gain * peak * (isBehind(angleDeg) ? back : 1),
+    );
   });
 }
 
-/** A map of the cell: each beam's power gain, with 1 at the rim, over the devices. Served devices are faint. */
+/** A map of the cell: each beam's power gain, with the highest at the rim, over the devices. Served devices are faint. */
 export function patternFigure(edgesDeg: number[], cell: Cell, devices: Devices): Figure {
   const { radiusKm } = cell;
   const beams = beamGains(edgesDeg, cell).map((gains, i): Layer => {
@@ -53,7 +60,7 @@ export function patternFigure(edgesDeg: number[], cell: Cell, devices: Devices):
     id: "beam-patterns",
     title: "Beam patterns",
     caption:
-      "Power gain by direction, 1 at the rim, over the devices. Dashes are the edges. Every beam has a mirror lobe, so equal beams that face apart hide each other.",
+      "Power gain by direction, with the highest at the rim, over the devices. Dashes are the edges. Every beam has a mirror lobe, so equal beams that face apart hide each other.",
     x: { label: "x (km)", domain },
     y: { label: "y (km)", domain },
     equalAspect: true,

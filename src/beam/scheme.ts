@@ -5,7 +5,7 @@ import { key } from "../model/keys.ts";
 import type { Context, Row, Totals } from "../model/model.ts";
 import { receiverOverrideKey } from "../radio/keys.ts";
 import { edgesType } from "../radio/layout.ts";
-import type { Sees } from "./cells.ts";
+import type { Sees } from "./episode.ts";
 import type { Setting } from "./setting.ts";
 import type { Station } from "./station.ts";
 
@@ -37,8 +37,8 @@ export interface SchemeType<Schema extends z.ZodObject = z.ZodObject, Prepared =
     station: Station,
     use: Omit<Use<z.output<Schema>>, "setting"> & { prepared: Prepared; context: Context },
   ): Controller | Promise<Controller>;
-  /** For a scheme that steers: the edges to draw, which it starts this new episode with. */
-  firstEdges?(station: Station, scheme: z.output<Schema>): number[];
+  /** For a scheme that steers: its action in this new episode's first slot, which is drawn. */
+  firstAction?(station: Station, scheme: z.output<Schema>): number;
   check?(use: Use<z.output<Schema>>): void;
   preparations?(use: Use<z.output<Schema>>): { count: number; ms: number } | undefined;
   prepare?(use: Use<z.output<Schema>>, index: number, context: Context): Promise<Prepared>;
@@ -69,4 +69,9 @@ export const layoutsKey = key(
   z.array(edgesType).min(1).max(256).default(PAPER_LAYOUTS_DEG),
   "The layouts to choose among, each a list of rising edges",
   { unit: "degrees" },
+);
+
+export const seesKey = key(
+  z.enum(["backlog", "receiver"]).default("backlog"),
+  "The true backlog, which no base station has, or an estimate from what each beam decoded and heard",
 );

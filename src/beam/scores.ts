@@ -3,19 +3,17 @@ import type { Engine } from "../wasm/engine.ts";
 import type { Span } from "../wasm/module.ts";
 import type { Episode } from "./episode.ts";
 
+const METRICS = ["meanDelaySlots", "unservedShare", "truncatedShare", "cutOffShare", "arrived"];
+
 /** What ended episodes come to. */
 export class Scores {
   /** Three sums for each delay. Rows are cleared as episodes reach them, which few do. */
   private readonly delaySums: Span<Float64Array>;
   private longest = 0;
   private jammed = 0;
-  private readonly values = {
-    meanDelaySlots: [] as number[],
-    unservedShare: [] as number[],
-    truncatedShare: [] as number[],
-    cutOffShare: [] as number[],
-    arrived: [] as number[],
-  };
+  /** [episode][metric], with room for more episodes. */
+  private table = new Float64Array(64 * METRICS.length);
+  private count = 0;
 
   constructor(
     private readonly engine: Engine,
@@ -25,13 +23,20 @@ export class Scores {
   }
 
   add(episode: Episode): void {
-    const { engine, values, delaySums } = this;
+    const { engine, delaySums } = this;
     const { arrived, waiting, cutOff, slot } = episode;
-    values.arrived.push(arrived);
-    values.meanDelaySlots.push(arrived > 0 ? episode.meanDelaySlots : NaN);
-    values.unservedShare.push(waiting / arrived);
-    values.truncatedShare.push(Number(episode.truncated));
-    values.cutOffShare.push(cutOff / (arrived - waiting + cutOff));
+    const row = this.count++ * METRICS.length;
+    if (row === this.table.length) {
+      const larger = new Float64Array(4 * row);
+      larger.set(this.table);
+      this.table = larger;
+    }
+    const { table } = this;
+    table[row] = arrived > 0 ? episode.meanDelaySlots : NaN;
+    table[row + 1] = waiting / arrived;
+    table[row + 2] = Number(episode.truncated);
+    table[row + 3] = cutOff / (arrived - waiting + cutOff);
+    table[row + 4] = arrived;
     this.jammed += Number(episode.jammed);
     if (slot > this.longest) {
       engine.view(Float64Array, delaySums, 3 * slot).fill(0, 3 * this.longest);
@@ -41,12 +46,14 @@ export class Scores {
   }
 
   outcome(): Outcome {
-    const lists = Object.entries(this.values).map(([name, list]) => [name, new Float64Array(list)] as const);
+    const { table, count } = this;
+    const columns = METRICS.map((name, k) => {
+      const column = new Float64Array(count);
+      for (let i = 0; i < count; i++) column[i] = table[i * METRICS.length + k];
+      return [name, column] as const;
+    });
     return {
-      values: {
-        ...Object.fromEntries(lists),
-        episodes: new Float64Array(this.values.arrived.length).fill(1),
-      },
+      values: { ...Object.fromEntries(columns), episodes: new Float64Array(count).fill(1) },
       sums: {
         delays: this.engine.copy(Float64Array, this.delaySums, 3 * this.longest),
         jammed: [this.jammed],

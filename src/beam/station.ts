@@ -1,6 +1,6 @@
 import { type Random, createRandom } from "../kernels/random.ts";
 import type { Radio } from "../radio/radio.ts";
-import { type BeamCells, STEERED } from "./cells.ts";
+import { type BeamCells, type BeamReception, STEERED } from "./cells.ts";
 import type { Episode } from "./episode.ts";
 
 /** What a controller is given: its own base station, and its observation. It has no traffic and no devices. */
@@ -27,6 +27,11 @@ export class Station {
     return this.episode.slot;
   }
 
+  /** Of the last slot, for a scheme that sees the receiver. */
+  get reception(): BeamReception | null {
+    return this.cells.receptionOf(0);
+  }
+
   /** Whether devices arrived for this slot. Only a scheme that sees the backlog is told. */
   get hasArrivals(): boolean {
     return this.cells.sees === "backlog" && this.slot < this.cells.setting.traffic.arrivalSlots;
@@ -48,11 +53,4 @@ export class Station {
     this.cells.steer(0, edgesDeg);
     return STEERED;
   }
-}
-
-/** A plain copy. Spreading a typed array would take longer than a slot. */
-export function listOf(values: ArrayLike<number>): number[] {
-  const list = [];
-  for (let j = 0; j < values.length; j++) list.push(values[j]);
-  return list;
 }

@@ -10,8 +10,8 @@ import { type Policy, faultOf, policyFacts, toBase64, weightBytes, weightSpec } 
 const MODEL_FILE = "model.json";
 const WEIGHTS_FILE = "weights.bin";
 
-function checksumOf({ inputs, actions, inputScale, valueScale, weights }: Policy): string {
-  const hash = purposeOf(JSON.stringify([inputs, actions, inputScale, valueScale, weights]));
+function checksumOf({ inputs, actions, inputScale, valueScale, weights, sees }: Policy): string {
+  const hash = purposeOf(JSON.stringify([inputs, actions, inputScale, valueScale, weights, sees]));
   return hash.toString(16).padStart(8, "0");
 }
 

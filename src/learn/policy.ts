@@ -18,6 +18,8 @@ export const policyFacts = z.object({
   model: z.literal("rach").optional(),
   /** The length of a state. */
   inputs: z.number().int().min(1),
+  /** What a beam policy was trained on. Those of 0.1.0 do not say, and saw the backlog. */
+  sees: z.enum(["backlog", "receiver"]).optional(),
   /** What each output stands for. */
   actions: z.array(z.array(z.number())).min(1),
   /** A state is multiplied by this on its way in. */

@@ -2,9 +2,11 @@ import type { Preset } from "../model/model.ts";
 
 const comparison = {
   static: { type: "static" },
+  omni: { type: "fixed", edgesDeg: [0] },
   random: { type: "random" },
   a1: { type: "fixed", edgesDeg: [-30, 0, 30, 150, 180, 210] },
   adaptive: { type: "adaptive" },
+  estimated: { type: "adaptive", sees: "receiver" },
   best: { type: "adaptive", receiver: { anyBeam: true, cancellation: true } },
 };
 

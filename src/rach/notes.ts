@@ -30,7 +30,7 @@ function notesOnRadio(scenario: RachScenario, label: string, { network }: Plan):
   const cellKeys = changedKeys(scenario, "cell");
   if (network) {
     const setsBeamKeys = cellKeys.some((name) =>
-      ["shadowingDb", "maxElements", "elementSpacing"].includes(name),
+      ["shadowingDb", "maxElements", "elementSpacing", "arrayGain", "frontToBackDb"].includes(name),
     );
     return setsReceiver || setsBeamKeys
       ? ["The receiver, sector and array keys, and cell.shadowingDb, affect only schemes with beams."]

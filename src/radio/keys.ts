@@ -18,6 +18,16 @@ const budgetKeys = {
   minDistanceM: real(1, [0.001, 10_000], "Nearer devices count as this far away", "m"),
   maxElements: whole(64, [1, 256], "Most array elements in one beam, which sets the narrowest pattern"),
   elementSpacing: real(0.25, [0.05, 0.5], "Distance between array elements", "wavelengths"),
+  arrayGain: flag(
+    false,
+    "A beam's gain is multiplied by its number of elements, so rxGainDbi is that of one",
+  ),
+  frontToBackDb: real(
+    0,
+    [0, 100],
+    "Extra loss in the half-plane behind each beam, which holds its mirror lobe",
+    "dB",
+  ),
 };
 
 /** The keys to spread into a model's `cell` group, with that model's defaults. */
@@ -42,7 +52,7 @@ export function linkKeys(
   };
 }
 
-export type Link = Record<keyof ReturnType<typeof linkKeys>, number>;
+export type Link = z.output<z.ZodObject<ReturnType<typeof linkKeys>>>;
 
 export function checkLink({ minDistanceM, radiusKm }: Link): void {
   if (minDistanceM <= 1000 * radiusKm) return;

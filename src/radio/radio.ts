@@ -1,7 +1,6 @@
-import { MAX_BEAMS } from "../kernels/edges.ts";
 import type { Engine } from "../wasm/engine.ts";
 import { fromDb, log10 } from "../wasm/math.ts";
-import type { Handle, Span } from "../wasm/module.ts";
+import type { Handle } from "../wasm/module.ts";
 import type { Link, PlannerSettings, Receiver } from "./keys.ts";
 
 export type Layout = Handle<"Layout">;
@@ -29,9 +28,6 @@ export class Radio {
   tablesEnd: Handle<"Mark">;
   private readonly tables = new Map<string, number>();
   private readonly recentByBeams: (Handle<"RecentLayouts"> | undefined)[] = [];
-  /** Where `find` hands its edges to the module. */
-  private readonly wantedSpan: Span<Float64Array>;
-  private readonly wanted: () => Float64Array;
 
   constructor(
     readonly engine: Engine,
@@ -40,15 +36,15 @@ export class Radio {
     const { link, receiver, sectors, preambles } = settings;
     this.sectors = sectors;
     const near = link.minDistanceM / (1000 * link.radiusKm);
+    const { elementSpacing: spacing, maxElements, arrayGain } = link;
+    const array = { spacing, maxElements, arrayGain, backGain: fromDb(-link.frontToBackDb) };
     this.cell = engine.wasm.createCell(
-      engine.create("CellSettings", { ...link, sectors, nearShare: near * near }),
+      engine.create("CellSettings", { ...link, sectors, array, nearShare: near * near }),
     );
     const noise = fromDb(receiver.noiseDbm - edgePowerDbm(link));
     this.receiver = engine.wasm.createReceiver(
       engine.create("ReceiverSettings", { ...receiver, preambles, noise }),
     );
-    this.wantedSpan = engine.reserve(Float64Array, MAX_BEAMS);
-    this.wanted = engine.window(Float64Array, this.wantedSpan, MAX_BEAMS);
     this.tablesEnd = engine.wasm.mark();
   }
 
@@ -60,39 +56,62 @@ export class Radio {
     });
   }
 
-  /** The layout with these valid edges, good until the next call. */
-  find(edgesDeg: Float64Array): Layout {
-    const beams = edgesDeg.length;
-    const recent = (this.recentByBeams[beams] ??= this.recentLayouts(beams));
-    const wanted = this.wanted();
-    for (let b = 0; b < beams; b++) wanted[b] = edgesDeg[b];
-    return this.engine.wasm.findLayout(recent, this.wantedSpan, beams);
-  }
-
   /** Where layouts of this many beams are kept. */
   recentLayouts(beams: number): Handle<"RecentLayouts"> {
+    const known = this.recentByBeams[beams];
+    if (known !== undefined) return known;
     let maxBeams = 8;
     while (maxBeams < beams) maxBeams *= 2;
-    return this.once(`recent ${maxBeams}`, () => this.engine.wasm.createRecentLayouts(this.cell, maxBeams));
+    const create = (): Handle<"RecentLayouts"> => this.engine.wasm.createRecentLayouts(this.cell, maxBeams);
+    return (this.recentByBeams[beams] = this.once(`recent ${maxBeams}`, create));
   }
 
-  /** A planner for devices that spread over `preambles` preambles. */
+  /** The elements that form a beam this wide. */
+  elementsFor(widthDeg: number): number {
+    const { elementSpacing, maxElements } = this.settings.link;
+    return this.engine.wasm.elementsForWidth(widthDeg / 360, elementSpacing, maxElements);
+  }
+
+  /** A planner for devices that spread over `preambles` preambles. One edge lies `offsetSteps` of its grid past the busiest sector's centre. */
   planner(
     beams: number,
     preambles: number,
     { gridPoints, slack, noiseSlack, minGain }: PlannerSettings,
+    offsetSteps = 0,
   ): Handle<"Planner"> {
+    const { engine } = this;
     const { link, receiver } = this.settings;
-    const { wasm } = this.engine;
     const marginDb = edgePowerDbm(link) - receiver.noiseDbm - receiver.sinrDb;
     const deviationDb = Math.sqrt(
       link.shadowingDb * link.shadowingDb + link.fixedShadowingDb * link.fixedShadowingDb,
     );
-    const failure = Math.max(0, 1 - wasm.loneSuccess(marginDb, deviationDb, link.pathLossExponent));
+    const lone = (gainDb: number): number =>
+      engine.wasm.loneSuccess(marginDb + gainDb, deviationDb, link.pathLossExponent);
+    const unitSlack = (slack + noiseSlack * Math.max(0, 1 - lone(0))) * preambles;
+    // Under light load an arc scores in inverse proportion to its slack, and should follow a lone device's chance.
+    const slackWith = (elements: number): number =>
+      link.arrayGain && elements > 1 ? (unitSlack * lone(0)) / lone(10 * log10(elements)) : unitSlack;
     // A multiple of the beams, so that they can be equal; at least twice, so that they need not be.
     const points = beams * Math.max(2, Math.ceil(gridPoints / beams));
-    const keys = [beams, points, (slack + noiseSlack * failure) * preambles, minGain] as const;
-    return this.once(`planner ${keys.join()}`, () => wasm.createPlanner(this.cell, ...keys));
+    return this.once(
+      `planner ${[beams, points, offsetSteps, preambles, slack, noiseSlack, minGain].join()}`,
+      () => {
+        const slacks = Float32Array.from({ length: link.maxElements + 1 }, (_, elements) =>
+          slackWith(elements),
+        );
+        const offsetDeg = (360 * offsetSteps) / points;
+        return engine.wasm.createPlanner(this.cell, beams, points, offsetDeg, engine.upload(slacks), minGain);
+      },
+    );
+  }
+
+  /** What estimates the backlog from the receiver's counts. */
+  estimator(): Handle<"Estimator"> {
+    const { link, receiver } = this.settings;
+    const edgeSnrDb = edgePowerDbm(link) - receiver.noiseDbm;
+    return this.once("estimator", () =>
+      this.engine.wasm.createEstimator(this.cell, this.receiver, edgeSnrDb),
+    );
   }
 
   private once<T extends number>(name: string, tabulate: () => T): T {

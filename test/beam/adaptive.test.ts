@@ -2,7 +2,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import paper from "../../src/validation/beam-reference.json" with { type: "json" };
 import { assertEstimate } from "../support/assert.ts";
-import { BOTH, delayOf, rowsOf } from "./support.ts";
+import { BOTH, delayOf, excessOverStatic, rowsOf } from "./support.ts";
 
 const adaptive = { type: "adaptive" };
 
@@ -32,14 +32,9 @@ test("it reaches 3.52 wherever the hot sector is, and 2.37 with both receiver op
   }
 });
 
-/** How much worse than static it is, as a share, at the low end of the paired interval. */
-async function excess([beams, arrivalRate, hotspotRatio, noiseDbm], devices) {
+function excess([beams, arrivalRate, hotspotRatio, noiseDbm], devices) {
   const keys = { cell: { beams }, traffic: { arrivalRate, hotspotRatio }, receiver: { noiseDbm } };
-  const rows = await rowsOf(
-    { static: { type: "static" }, adaptive },
-    { ...keys, replications: Math.ceil(devices / arrivalRate) },
-  );
-  return rows.adaptive.difference.metrics.meanDelaySlots.low / delayOf(rows.static).mean;
+  return excessOverStatic(adaptive, keys, devices);
 }
 
 test("it is never 1% worse than static over beams, loads, traffic and link budgets", async () => {

@@ -254,6 +254,8 @@ test("any accepted scenario gives finite metrics, a rising CDF and finite figure
       pathLossExponent: extremes(1, 6),
       maxElements: fc.constantFrom(1, 256),
       elementSpacing: extremes(0.05, 0.5),
+      arrayGain: fc.boolean(),
+      frontToBackDb: extremes(0, 100),
     }),
     receiver: some({
       noiseDbm: extremes(-300, 100),
@@ -262,8 +264,17 @@ test("any accepted scenario gives finite metrics, a rising CDF and finite figure
       cancellation: fc.boolean(),
     }),
   });
+  function checkEstimate(backlog, { slot }) {
+    assert.ok(backlog.every((waiting) => waiting >= 0 && waiting < Infinity));
+    return slot % 2 === 0 ? A1.edgesDeg : [0];
+  }
+  const schemes = {
+    ...BUILT_IN,
+    estimated: { type: "adaptive", sees: "receiver" },
+    own: { type: "custom", sees: "receiver", module: checkEstimate },
+  };
   const sound = fc.asyncProperty(scenarios, async (keys) => {
-    const { scenario, rows } = await run({ model: "beam", ...keys, schemes: BUILT_IN });
+    const { scenario, rows } = await run({ model: "beam", ...keys, schemes });
     for (const { metrics, curves } of rows) {
       for (const { mean, reason } of Object.values(metrics))
         assert.ok(mean === null ? reason : mean >= 0 && mean < Infinity);

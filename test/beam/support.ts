@@ -11,6 +11,13 @@ export async function rowsOf(schemes, keys = {}) {
 
 export const delayOf = (row) => row.metrics.meanDelaySlots;
 
+/** How much worse than static a scheme is, as a share, at the low end of the paired interval from this many devices. */
+export async function excessOverStatic(scheme, keys, devices) {
+  const replications = Math.ceil(devices / keys.traffic.arrivalRate);
+  const rows = await rowsOf({ static: { type: "static" }, scheme }, { ...keys, replications });
+  return rows.scheme.difference.metrics.meanDelaySlots.low / delayOf(rows.static).mean;
+}
+
 /** Plays an environment's episode to its end, and returns every step. */
 export function playOut(environment, action) {
   const steps = [];

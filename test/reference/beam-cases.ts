@@ -10,7 +10,13 @@ export interface BeamCase {
     sectorRates?: number[];
   };
   stopBacklog?: number;
-  cell?: { preambles?: number; radiusKm?: number; shadowingDb?: number };
+  cell?: {
+    preambles?: number;
+    radiusKm?: number;
+    shadowingDb?: number;
+    arrayGain?: boolean;
+    frontToBackDb?: number;
+  };
   receiver?: { sinrDb?: number; noiseDbm?: number; anyBeam?: boolean; cancellation?: boolean };
 }
 
@@ -77,6 +83,18 @@ export const BEAM_CASES: Record<string, BeamCase> = {
     stopBacklog: 5,
     cell: { preambles: 7 },
     receiver: { sinrDb: 2, noiseDbm: -140, cancellation: true },
+  },
+  "a1 with array gain": { layoutsDeg: [A1], traffic: { hotspotRatio: 2 }, cell: { arrayGain: true } },
+  "static with a front-to-back ratio": {
+    layoutsDeg: [STATIC],
+    traffic: { hotspotRatio: 0.5 },
+    cell: { frontToBackDb: 15 },
+  },
+  "both, and a beam that reaches round its own back": {
+    layoutsDeg: [[-20, 0, 40]],
+    traffic: { sectorRates: [100, 20, 20, 20] },
+    cell: { arrayGain: true, frontToBackDb: 6 },
+    receiver: { anyBeam: true },
   },
   "episodes that are often empty": {
     layoutsDeg: [equalBeams(2)],

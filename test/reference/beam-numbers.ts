@@ -29,6 +29,8 @@ function play(
     sinr: receiver?.sinrDb ?? 0,
     anybeam: Number(receiver?.anyBeam ?? false),
     sic: Number(receiver?.cancellation ?? false),
+    arraygain: Number(cell?.arrayGain ?? false),
+    back: cell?.frontToBackDb ?? 0,
   });
 }
 

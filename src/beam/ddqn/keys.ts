@@ -2,8 +2,8 @@ import * as z from "zod";
 import { LIMITS } from "../../base/limits.ts";
 import { policyKey } from "../../learn/preparation.ts";
 import { trainingKeys, trainingsKey } from "../../learn/settings.ts";
-import { auto, whole } from "../../model/keys.ts";
-import { layoutsKey, schemeSchema } from "../scheme.ts";
+import { auto, key, whole } from "../../model/keys.ts";
+import { layoutsKey, schemeSchema, seesKey } from "../scheme.ts";
 
 const training = {
   ...trainingKeys,
@@ -22,6 +22,10 @@ export const ddqnSchema = schemeSchema(
   "ddqn",
   "A double deep Q network picks among the layouts (Algorithm 2)",
   {
+    sees: key(
+      seesKey.unwrap().optional(),
+      `${seesKey.description}; left out, what a saved policy was trained on, or else the backlog`,
+    ),
     ...training,
     policy: policyKey(training),
   },

@@ -11,7 +11,7 @@ import { episodeCost } from "../cost.ts";
 import type { SchemeType } from "../scheme.ts";
 import { type Setting, sectorRates } from "../setting.ts";
 import { ddqnSchema } from "./keys.ts";
-import { trainingSetting } from "./state.ts";
+import { seesOf, trainingSetting } from "./state.ts";
 import { summarise } from "./summary.ts";
 import { trainLayouts } from "./training.ts";
 
@@ -29,7 +29,7 @@ function misfitOf(policy: Policy, { traffic }: Setting): string | undefined {
 export const ddqnScheme: SchemeType<typeof ddqnSchema, Prepared> = {
   schema: ddqnSchema,
   layoutsDeg: ({ scheme }) => scheme.policy?.actions ?? scheme.layoutsDeg,
-  sees: () => "backlog",
+  sees: seesOf,
 
   check({ label, scheme, setting }) {
     const shape = { inputs: sectorRates(setting.traffic).length, actions: scheme.layoutsDeg.length };

@@ -1,7 +1,10 @@
 // What the network sees of the cell.
+import type { Sees } from "../episode.ts";
 import type { Use } from "../scheme.ts";
 import { meanDevices, type Setting } from "../setting.ts";
 import type { DdqnScheme } from "./keys.ts";
+
+export const seesOf = ({ scheme }: Use<DdqnScheme>): Sees => scheme.sees ?? scheme.policy?.sees ?? "backlog";
 
 /**
  * Training and validation episodes are cut `episodeSlots` after their last arrivals, and never sooner for a jam:

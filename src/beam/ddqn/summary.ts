@@ -30,6 +30,10 @@ export function summarise(
   const gains = gainsOf(totals);
   const used = Object.fromEntries(gains.map(([label, gain]) => [`gainOver.${label}`, gain]));
   const notes = [intervalNote(prepared.length)];
+  const { policy, sees } = use.scheme;
+  const trainedOn = policy?.sees ?? "backlog";
+  if (policy && sees && sees !== trainedOn)
+    notes.push(`The policy was trained with sees: ${trainedOn}, but is run with sees: ${sees}.`);
   if (gains.length > 0) {
     const list = gains.map(([label, gain]) => `${(100 * gain).toFixed(1)}% over ${label}`);
     notes.push(`The gain in mean delay is ${list.join(", ")}.`);

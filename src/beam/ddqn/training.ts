@@ -6,7 +6,7 @@ import { BeamCells } from "../cells.ts";
 import type { Use } from "../scheme.ts";
 import { radioSettings } from "../setting.ts";
 import type { DdqnScheme } from "./keys.ts";
-import { backlogScaleOf, trainingSetting } from "./state.ts";
+import { backlogScaleOf, seesOf, trainingSetting } from "./state.ts";
 
 export function trainLayouts(use: Use<DdqnScheme>, index: number, context: Context): Promise<Prepared> {
   const { scheme, setting } = use;
@@ -14,8 +14,15 @@ export function trainLayouts(use: Use<DdqnScheme>, index: number, context: Conte
 
   return withRadio(radioSettings(setting), async (radio) => {
     const { layoutsDeg } = scheme;
-    const environment = new BeamCells(radio, trainingSetting(use), { cells: 1, sees: "backlog", layoutsDeg });
-    const facts = { inputs: radio.sectors, actions: layoutsDeg, inputScale: 1 / scale, valueScale: scale };
+    const sees = seesOf(use);
+    const environment = new BeamCells(radio, trainingSetting(use), { cells: 1, sees, layoutsDeg });
+    const facts = {
+      inputs: radio.sectors,
+      sees,
+      actions: layoutsDeg,
+      inputScale: 1 / scale,
+      valueScale: scale,
+    };
     const task = { environment, encoding: encodingOf(facts), rewardScale: scale, seed: setting.seed };
     return trainPolicy({ settings: scheme, path: `schemes.${use.label}`, context }, task, facts, index);
   });
