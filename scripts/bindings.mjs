@@ -114,7 +114,8 @@ export function bindingsOf(entry, { program, binaryen }, module) {
     "/** The structs with no constructor, initialiser or hidden field: TypeScript may create them. */",
   );
   types.push(`export type PlainStruct = ${plain.join(" | ") || "never"};`);
-  code.push(`export const layouts = ${JSON.stringify(layouts)};`);
+  // As a string, the table stays compact in a bundle that is not minified.
+  code.push(`export const layouts = JSON.parse('${JSON.stringify(layouts)}');`);
 
   for (const [name, { members }] of enums) {
     const values = [...members.values()].map((member) => [member.name, constantOf(member)]);
