@@ -1,4 +1,5 @@
 // Products with a few chosen rows of a dense f32 matrix. `width` is its row length, in whole vectors.
+// The inner loops count in bytes, which spares a shift for every few products.
 import { Span } from "../core";
 import { LANES, mulAdd4, sum4 } from "./lanes";
 
@@ -23,17 +24,18 @@ export function dotRows(
   count: i32,
 ): void {
   assert(width % LANES == 0);
+  const rowBytes = 4 * width;
   for (let k = 0; k < count; k += LANES) {
-    const row0 = matrix.from(width * index[k]);
-    const row1 = matrix.from(width * index[min(k + 1, count - 1)]);
-    const row2 = matrix.from(width * index[min(k + 2, count - 1)]);
-    const row3 = matrix.from(width * index[min(k + 3, count - 1)]);
+    const row0 = matrix.as<u8>().from(rowBytes * index[k]);
+    const row1 = matrix.as<u8>().from(rowBytes * index[min(k + 1, count - 1)]);
+    const row2 = matrix.as<u8>().from(rowBytes * index[min(k + 2, count - 1)]);
+    const row3 = matrix.as<u8>().from(rowBytes * index[min(k + 3, count - 1)]);
     let a = f32x4.splat(0),
       b = a,
       c = a,
       d = a;
-    for (let j = 0; j != width; j += LANES) {
-      const x = vector.load4(j);
+    for (let j = 0; j != rowBytes; j += 16) {
+      const x = vector.as<u8>().load4(j);
       a = mulAdd4(x, row0.load4(j), a);
       b = mulAdd4(x, row1.load4(j), b);
       c = mulAdd4(x, row2.load4(j), c);
@@ -53,16 +55,17 @@ export function addRows(
   count: i32,
 ): void {
   assert(width % LANES == 0);
+  const rowBytes = 4 * width;
   let j = 0;
   for (; j + 3 * LANES < width; j += 4 * LANES) {
     const to = out.from(j);
-    const columns = matrix.from(j);
+    const columns = matrix.from(j).as<u8>();
     let a = to.load4(0),
       b = to.load4(4),
       c = to.load4(8),
       d = to.load4(12);
     for (let k = 0; k < count; k++) {
-      const from = columns.from(width * index[k]);
+      const from = columns.from(rowBytes * index[k]).as<f32>();
       const w = weight.splat4(k);
       a = mulAdd4(w, from.load4(0), a);
       b = mulAdd4(w, from.load4(4), b);

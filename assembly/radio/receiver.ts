@@ -56,7 +56,8 @@ export class Receiver {
     return this.margin * power * gain > power * gain + this.settings.noise;
   }
 
-  private decodeOnce(layout: Layout, senders: Senders, totals: Span<f32>, decoded: Span<i32>): i32 {
+  /** Inlined, so that its two long loops have two callers each and stay functions with registers of their own. */
+  @inline private decodeOnce(layout: Layout, senders: Senders, totals: Span<f32>, decoded: Span<i32>): i32 {
     senders.pad();
     sumPowers(totals, this.preambles, this.settings.noise, layout, senders);
     return listHeard(decoded, totals, this.margin, this.settings.anyBeam, layout, senders);
