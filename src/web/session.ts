@@ -110,8 +110,11 @@ export class Session {
     this.emit("edit");
   }
 
-  /** `dragging` names the control, where this is one step of many. An edit that is `asked` runs whatever it costs. */
-  edit(change: (draft: Draft) => Draft, { dragging = "", asked = false } = {}): void {
+  /**
+   * `dragging` names the control, where this is one step of many. An edit that is `asked` runs whatever it costs.
+   * One that `follows` from the latest is undone with it.
+   */
+  edit(change: (draft: Draft) => Draft, { dragging = "", asked = false, follows = false } = {}): void {
     // The usual schemes can depend on other keys, so an edit keeps those that the user has seen.
     const scenario = { ...this.scenario, schemes: this.scenario.schemes ?? this.schemes };
     const draft = change({ ...this.draft, scenario, origin: undefined });
@@ -119,7 +122,7 @@ export class Session {
     if (!goesOn) this.endDrag();
     this.drag = dragging ? { control: dragging, unkept: goesOn } : undefined;
     this.adopt(draft, { asked, afterMs: dragging ? SETTLE_MS : 0 });
-    if (!goesOn) this.keep(draft, "change");
+    if (!goesOn) this.keep(draft, follows ? "more" : "change");
   }
 
   /** Sets one key; null returns it to its default. */

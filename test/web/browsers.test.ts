@@ -42,7 +42,13 @@ for (const [name, inBrowser] of Object.entries(browsers)) {
       const { page } = await visit(linkTo(rach));
       await unfold(page, "Traffic");
       await dropArrivals(page);
+      // A fault beside a file has it read again. The edit and the reading are one step.
+      await page.evaluate(() => {
+        const replace = history.replaceState.bind(history);
+        history.replaceState = (...given) => (replace(...given), (document.body.dataset.reread = "yes"));
+      });
       await type(page, "traffic.sectorShares", "[1, ");
+      await page.locator("body[data-reread]").waitFor();
       await page.reload();
       assert.is(await field(page, "traffic.sectorShares").inputValue(), "[1, ");
       assert.is(await field(page, "traffic.file").inputValue(), "wake.csv.gz");

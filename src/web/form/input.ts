@@ -15,16 +15,23 @@ let parser: Promise<typeof import("../../study/scenario/text.ts")> | undefined;
 export const loadParser = (): NonNullable<typeof parser> =>
   (parser ??= import("../../study/scenario/text.ts"));
 
-/** Gives a file key the contents of files. */
-export async function loadFiles(session: Session, path: string, files: File[]): Promise<void> {
+/** Gives a file key the contents of files. A reading that `follows` from an edit is no step of its own. */
+export async function loadFiles(
+  session: Session,
+  path: string,
+  files: File[],
+  follows = false,
+): Promise<void> {
   chosen.set(session, { path, files });
   try {
     const read = await reader.ask("readKeyFiles", { scenario: session.scenario, path, files });
     if (!read) return;
-    session.change(path, read.value, { fileName: read.name, covers: true });
+    session.edit((draft) => withValue(draft, path, read.value, { fileName: read.name, covers: true }), {
+      follows,
+    });
   } catch (error) {
     const fault = withoutPath((error as Error).message, path);
-    session.edit((draft) => withUnread(draft, path, { text: files[0].name, fault }));
+    session.edit((draft) => withUnread(draft, path, { text: files[0].name, fault }), { follows });
   }
 }
 
@@ -36,7 +43,8 @@ function rereadBeside(session: Session, answered: string): void {
   const group = parentOf(scenario, path);
   const isInUse = files!.some(({ name }) => name === (typed[path]?.text ?? fileNames[path]));
   const isAtFault = session.checked.faults.some((fault) => isWithin(fault.path, group));
-  if (isInUse && isAtFault && parentOf(scenario, answered) === group) void loadFiles(session, path, files!);
+  if (isInUse && isAtFault && parentOf(scenario, answered) === group)
+    void loadFiles(session, path, files!, true);
 }
 
 export function choose(session: Session, path: string, value: unknown): void {
