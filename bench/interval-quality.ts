@@ -14,9 +14,18 @@ const timed = (devices: number, scheme = {}): object => ({
   schemes: { scheme },
 });
 
+const nbiot = (devices: number): object => ({
+  ...timed(devices),
+  network: { standard: "nbiot" },
+  traffic: { devices, shape: "uniform", periodS: 600 },
+  connectedByS: 660,
+  cutoffS: 60,
+});
+
 const SHARES: [metric: string, what: string, scenario: object][] = [
   ["successProbability", "10,000 timed devices", timed(10_000)],
   ["errorLossShare", "14,000 timed devices", timed(14_000)],
+  ["connectedByShare", "an NB-IoT cell that seldom collapses", nbiot(4550)],
   ["outageShare", "the default C-RAN", { model: "cran", schemes: { baseline: { type: "baseline" } } }],
 ];
 
@@ -29,22 +38,28 @@ for (const [metric, what, scenario] of SHARES) {
   console.log(`${metric}, ${what}: covered ${100 * coverage}% of the time (target ${100 * LEAST_COVERAGE}%)`);
 }
 
-for (const bound of [0.99, 0.9999]) {
+const CLAIMS: [metric: string, bound: number, cell: (devices: number) => object, start: number][] = [
+  ["successProbability", 0.99, timed, 30_000],
+  ["successProbability", 0.9999, timed, 30_000],
+  ["connectedByShare", 0.99, nbiot, 4000],
+];
+
+for (const [metric, bound, cell, start] of CLAIMS) {
   const answers: number[] = [];
   let holding = 0;
   for (const seed of seeds(SEARCHES)) {
-    const question = { vary: "traffic.devices", require: `successProbability>=${bound}` };
-    const [{ capacity: devices, replications }] = (await capacity({ ...timed(30_000), seed }, question)).rows;
+    const question = { vary: "traffic.devices", require: `${metric}>=${bound}` };
+    const [{ capacity: devices, replications }] = (await capacity({ ...cell(start), seed }, question)).rows;
     const again = await run({
-      ...timed(devices!),
+      ...cell(devices!),
       seed: 1000 + seed,
       replications: CHECKING_RATIO * replications,
     });
     answers.push(devices!);
-    holding += Number(again.rows[0].metrics.successProbability.mean! >= bound);
+    holding += Number(again.rows[0].metrics[metric].mean! >= bound);
   }
   const range = `${Math.min(...answers)} to ${Math.max(...answers)} devices`;
   console.log(
-    `capacity at ${bound}: ${range}, which hold in ${holding} of ${SEARCHES} (target ${LEAST_HOLDING})`,
+    `capacity at ${metric} ${bound}: ${range}, which hold in ${holding} of ${SEARCHES} (target ${LEAST_HOLDING})`,
   );
 }

@@ -7,7 +7,7 @@ import { Barring } from "./barring";
 import { BeamSettings, Beams } from "./beams";
 import { Carrier } from "./carrier";
 import { Contention, Outcome } from "./contention";
-import { Devices, deviceOf } from "./devices";
+import { Devices, UNBARRED, deviceOf } from "./devices";
 import { Gate } from "./gate";
 import { Grants } from "./grants";
 import { Pool, createPools } from "./pool";
@@ -55,6 +55,8 @@ export class Access {
   /** At the present occasion: by Msg3, when its Msg4 ends; and the number of senders. */
   private msg4EndMs: Span<i32> = reserve<i32>(this.devices.room);
   private senders: i32;
+  /** Counted devices that are out of coverage, and so try again for ever. */
+  private stranded: i32;
 
   constructor(
     public settings: AccessSettings,
@@ -73,6 +75,7 @@ export class Access {
     this.barring.restart();
     this.attempts.restart();
     if (this.beams) this.beams!.restart();
+    this.stranded = this.settings.retry ? this.countUncovered() : 0;
     if (this.grants) this.grants!.restart();
     if (this.carrier) this.carrier!.restart();
     if (this.timeline) this.timeline!.restart(this.population);
@@ -105,6 +108,28 @@ export class Access {
     return covered;
   }
 
+  private countUncovered(): i32 {
+    if (!this.beams && !this.population.anyUnheard) return 0;
+    let uncovered = 0;
+    for (let g = 0; g < this.settings.groupCount; g++) {
+      const group = this.population.groups[g];
+      for (let device = group.first; device < group.counted; device++) uncovered += <i32>!this.covers(device);
+    }
+    return uncovered;
+  }
+
+  /** Moves the tickets of the devices that no barring applies to to the front, and returns their number. */
+  private takeExempt(tickets: Span<u32>, count: i32): i32 {
+    let exempt = 0;
+    for (let i = 0; i < count; i++) {
+      const ticket = tickets[i];
+      if (this.devices.accessClass[deviceOf(ticket)] != UNBARRED) continue;
+      tickets[i] = tickets[exempt];
+      tickets[exempt++] = ticket;
+    }
+    return exempt;
+  }
+
   private passGate(gate: Gate, tickets: Span<u32>, count: i32): i32 {
     const isIdeal = gate.settings.kind == GateKind.ideal;
     if (isIdeal) gate.readyInCoverage += this.countCovered(tickets, count);
@@ -120,7 +145,10 @@ export class Access {
     const gate = pool.gate;
     const ready = pool.takeReady(tickets);
     let count = this.barring.admit(pool, tickets, ready);
-    if (gate) count = this.passGate(gate, tickets, count);
+    if (gate) {
+      const exempt = this.population.anyExempt ? this.takeExempt(tickets, count) : 0;
+      count = exempt + this.passGate(gate, tickets.from(exempt), count - exempt);
+    }
     // Backoff looks ahead at t300, so it runs out here only behind a gate, or in the wait for a first occasion.
     const t300Ms = this.settings.t300Ms;
     if (gate ? t300Ms < Infinity : t300Ms <= pool.settings.periodMs + pool.settings.firstMs)
@@ -146,10 +174,12 @@ export class Access {
     const count = this.senders;
     contention.sendMsg3s(this.responses.count);
     if (count > 0) {
+      // Once only the stranded are left, the quiet hours until the cutoff would hide how busy the cell was.
+      const isCounted = this.population.unfinished > this.stranded;
       if (timeline) timeline.addSenders(pool.nextMs + pool.settings.preambleMs - 1, count);
       this.answerMsg3s(pool);
       if (this.settleMsg3s(pool) < count) this.attempts.backOff(pool, contention, count);
-      this.count(pool);
+      if (isCounted) this.count(pool);
       this.steerBeams(pool);
     }
     pool.findNext(pool.next);
@@ -175,7 +205,7 @@ export class Access {
     );
     for (let k = 0; k < count; k++) {
       if (msg4EndMs[decoded[k]] != NO_MSG4) continue;
-      contention.outcomes[contention.msg3Sender[decoded[k]]] = Outcome.noRoomForMsg4;
+      contention.outcomes[contention.msg3Sender[decoded[k]]] = Outcome.noMsg4InTime;
       pool.counts.lostToDownlink++;
     }
   }
@@ -206,7 +236,7 @@ export class Access {
       contention.endMs[sender] = endMs;
       if (msg4EndMs == NO_MSG4) continue;
       if (startMs + endMs > attempts.expiryMs(deviceOf(ticket))) {
-        contention.outcomes[sender] = Outcome.noRoomForMsg4;
+        contention.outcomes[sender] = Outcome.noMsg4InTime;
         continue;
       }
       attempts.connect(pool, ticket, startMs + endMs);
@@ -222,7 +252,6 @@ export class Access {
     const ungranted = contention.loneDetected - contention.loneGranted;
     counts.occasions = pool.next + 1;
     counts.collidedPreambles += contention.usedCount - contention.lone;
-    counts.sent += this.senders;
     counts.contended += contention.contenders;
     counts.collided += contention.contenders - contention.lone;
     counts.detectedAlone += contention.loneDetected;

@@ -6,7 +6,7 @@ import { Pool } from "./pool";
 import { BarringSettings, Broadcast } from "./settings";
 
 const NOBODY = -1;
-const ALL_CLASSES = (1 << ACCESS_CLASSES) - 1;
+export const ALL_CLASSES: i32 = (1 << ACCESS_CLASSES) - 1;
 
 function assign(to: Broadcast, from: Broadcast): void {
   to.factor = from.factor;

@@ -18,7 +18,7 @@ export const enum Outcome {
   // It sent Msg3.
   collidedAtMsg3,
   lostAfterMsg3,
-  noRoomForMsg4,
+  noMsg4InTime,
   /** It has connected, or has already been sent on its way. */
   settled,
 }

@@ -2,9 +2,9 @@
 import { Span, allocate } from "../core";
 
 /** In every 20 ms, subframes 0, 4, 5, 9, 10 and 15 carry broadcasts. These bits are the others. */
-const CYCLE_MS = 20;
+export const CYCLE_MS: i32 = 20;
 const USABLE: i32 = 0b1111_0111_1001_1100_1110;
-const USABLE_IN_CYCLE = 14;
+export const USABLE_IN_CYCLE: i32 = 14;
 
 /** The number of the first usable subframe that starts at or after a time. */
 export function subframeFrom(timeMs: i64): i64 {

@@ -19,3 +19,5 @@ export { advanceFeedback, createFeedback, restartFeedback } from "./feedback";
 export { Seen } from "./sensor";
 export { MOST_TRANSMISSIONS, createTally, tallyReplication } from "./tally";
 export { Series, createTimeline } from "./timeline";
+export { ALL_CLASSES } from "./barring";
+export { CYCLE_MS, USABLE_IN_CYCLE } from "./downlink";

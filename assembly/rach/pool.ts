@@ -13,7 +13,6 @@ export class PoolCounts {
   /** The occasions up to the last one used, and the preambles that two or more devices chose. */
   occasions: f64;
   collidedPreambles: f64;
-  sent: f64;
   /** Sent from within coverage, and those of them that shared their preamble. */
   contended: f64;
   collided: f64;

@@ -64,6 +64,8 @@ export class Population {
   );
   /** Whether any device is out of coverage by fading. */
   anyUnheard: bool;
+  /** Whether any group is exempt from barring. */
+  anyExempt: bool;
   /** Counted devices that have neither connected nor given up. */
   unfinished: i32;
   lastActivationMs: f64;
@@ -85,6 +87,7 @@ export class Population {
       seedStream(group.places, seed, replication, purpose + 1);
       seedStream(group.losses, seed, replication, purpose + 2);
       seedStream(group.classes, seed, replication, purpose + 3);
+      if (!group.settings.barred) this.anyExempt = true;
       group.drawn = group.counted = group.first;
       if (group.settings.ratePerMs > 0) this.drawPoissonPeriod(g);
       else this.drawAll(g);

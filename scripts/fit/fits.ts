@@ -171,7 +171,7 @@ export const FITS: Record<string, Fit> = {
       ...underFeedback,
       replications: 2,
       network: { standard: "lte" },
-      backgroundS: 300,
+      cutoffS: 300,
       groups: { meters: {}, phones: { traffic: { shape: "poisson", ratePerS: 0 }, barred: false } },
       sweep: {
         "groups.meters.traffic.devices": [16_000, 50_000],

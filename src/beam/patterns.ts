@@ -26,10 +26,10 @@ function deviceLayers({ angleDeg, distanceKm, servedSlot }: Devices): Layer[] {
   });
 }
 
-type Cell = Pick<Link, "radiusKm" | "elementSpacing" | "maxElements" | "arrayGain" | "frontToBackDb">;
+type Antenna = Pick<Link, "radiusKm" | "elementSpacing" | "maxElements" | "arrayGain" | "frontToBackDb">;
 
 /** For each beam of a layout, its power gain towards every whole degree from 0 to 360, over the highest of all. */
-export function beamGains(edgesDeg: number[], cell: Cell): Float32Array[] {
+export function beamGains(edgesDeg: number[], cell: Antenna): Float32Array[] {
   const { elementSpacing: spacing, maxElements } = cell;
   const beams = edgesDeg.map((edge, i) => {
     const widthDeg = edgesDeg.length === 1 ? 360 : (edgesDeg[i + 1] ?? edgesDeg[0] + 360) - edge;
@@ -47,7 +47,7 @@ export function beamGains(edgesDeg: number[], cell: Cell): Float32Array[] {
 }
 
 /** A map of the cell: each beam's power gain, with the highest at the rim, over the devices. Served devices are faint. */
-export function patternFigure(edgesDeg: number[], cell: Cell, devices: Devices): Figure {
+export function patternFigure(edgesDeg: number[], cell: Antenna, devices: Devices): Figure {
   const { radiusKm } = cell;
   const beams = beamGains(edgesDeg, cell).map((gains, i): Layer => {
     const series = edgesDeg.length > LEGEND_BEAMS ? "Beams" : `Beam ${i}`;

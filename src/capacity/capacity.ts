@@ -108,6 +108,16 @@ function notesOn(
   return [...notes, ...(trial.row.notes ?? [])];
 }
 
+function checkEffect(study: Study, vary: string): void {
+  for (let point = 0; point < study.points; point++) {
+    const scenario = study.scenarioAt(point);
+    const labels = schemesConcerned(scenario, [vary]);
+    if (labels.some((label) => !knobOf(study.model, scenario, label, vary).unused)) return;
+  }
+  const hint = vary.endsWith("traffic.periodS") ? ". A burst has no period: set the shape to uniform" : "";
+  throw new InputError(`has no effect in this scenario, so there is nothing to search${hint}`, vary);
+}
+
 /**
  * For each scheme, and each point of a sweep over other keys, the largest (or smallest) value of one key at
  * which the whole 95% interval of every required metric is on the right side of its bound.
@@ -121,6 +131,7 @@ export async function capacity(scenario: unknown, options: CapacityOptions): Pro
   const requirements = parseRequirements(require ?? [], study.survey());
   if (requirements.length === 0)
     throw new InputError("--require is missing: give at least one, as 'METRIC>=X'");
+  checkEffect(study, vary);
   const shown = new Set([...successMetrics(study.model), ...requirements.map(({ metric }) => metric)]);
 
   const rows: CapacityRow[] = [];

@@ -126,6 +126,8 @@ export interface Model<Scenario extends BaseScenario = BaseScenario, Prepared = 
   partMetrics?(scenario: Scenario): string[];
   /** By metric, the label or the place in the default table that suits a result better than the usual one. */
   presentation?(saved: Tree, rows: Row[]): Record<string, Partial<Pick<Metric, "label" | "headline">>>;
+  /** The schemes of a scenario that names none, where they are not those that the schema declares. */
+  usualSchemes?(given: Tree): Tree | undefined;
   /** `path` is split into names. For a key that schemes can override, ask under `schemes` for one scheme's facts. */
   keyFacts?(scenario: Scenario, path: readonly string[]): KeyFacts | undefined;
   /** Metrics that are the same for every scheme, and the cheapest scheme that gives them. */

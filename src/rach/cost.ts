@@ -1,7 +1,7 @@
 // A rough cost of one replication, for progress, the worker count and the reach of a search.
 import { type Control, controlOf } from "./control/index.ts";
 import { stationOf } from "./control/station.ts";
-import { groupsOf } from "./groups.ts";
+import { cutoffSOf, groupsOf } from "./groups.ts";
 import { planOf } from "./plan.ts";
 import type { RachScenario } from "./scenario.ts";
 
@@ -63,7 +63,7 @@ export function replicationMs(scenario: RachScenario, label: string): number {
   // In overload each device spends all its preambles, in one attempt after another while the backlog lasts.
   const overload = episode.servingS / periodS;
   const mostAttempts = retry
-    ? 1 + (scenario.cutoffS * retry.longEvery) / (retry.longAfterS + retry.longEvery * (retry.afterS + 1))
+    ? 1 + (cutoffSOf(scenario) * retry.longEvery) / (retry.longAfterS + retry.longEvery * (retry.afterS + 1))
     : 1;
   const attempts = overload < 1 ? 0 : Math.min(mostAttempts, overload * overload);
   const ruleMs = barring.type === "custom" ? RULE_CALL_MS * occasions : 0;

@@ -1,5 +1,6 @@
 import type { Axis, Figure, Layer } from "../model/figure.ts";
 import type { Curve, Row } from "../model/model.ts";
+import { MOST_TRANSMISSIONS } from "../wasm/module.ts";
 import type { RachScenario } from "./scenario.ts";
 
 /** The time axis ends when this share of every scheme's devices are done: barring leaves a long, thin tail. */
@@ -123,7 +124,9 @@ export function rachFigures(_scenario: RachScenario, rows: Row[]): Figure[] {
     {
       id: "transmissions",
       title: "Preambles sent to connect",
-      caption: ofConnected,
+      caption: transmissions.some(({ x }) => x.at(-1) === MOST_TRANSMISSIONS)
+        ? `${ofConnected} The last point counts ${MOST_TRANSMISSIONS} or more.`
+        : ofConnected,
       x: { label: "Preambles", log: transmissions.some(({ x }) => x.length > LOG_TIME_RATIO) },
       y: { label: "Share of connected devices", zero: true },
       layers: transmissions.map((layer) => ({ ...layer, markers: layer.x.length <= LOG_TIME_RATIO })),

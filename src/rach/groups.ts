@@ -4,7 +4,7 @@ import { InputError, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { flag, key } from "../model/keys.ts";
 import type { RachScenario } from "./scenario.ts";
-import { type Traffic, checkTraffic, deviceCount, periodS, trafficKey } from "./traffic.ts";
+import { type Traffic, checkTraffic, deviceCount, periodS, startOf, trafficKey } from "./traffic.ts";
 
 const lossClass = z.strictObject({
   lossDb: key(z.number().min(0).max(300), "Coupling loss", { unit: "dB" }),
@@ -42,7 +42,9 @@ export interface Group {
   coverage: Coverage;
   barred: boolean;
   deadlineMs: number;
-  /** The time over which its devices activate, and are counted. */
+  /** When its file starts, if another group's starts earlier. */
+  startS: number;
+  /** From time 0, the time over which its devices activate, and are counted. */
   periodS: number;
   /** For Poisson traffic, the mean. */
   devices: number;
@@ -57,16 +59,20 @@ export function groupsOf(scenario: RachScenario): Group[] {
   const { traffic, coverage, deadlineMs } = scenario;
   const named = Object.entries(scenario.groups ?? { "": { traffic, coverage, barred: true, deadlineMs } });
   const event = named.filter(([, group]) => group.traffic.shape !== "poisson");
-  const eventS = Math.max(LEAST_POISSON_S, ...event.map(([, group]) => periodS(group.traffic)));
+  const firstS = Math.min(...named.map(([, group]) => startOf(group.traffic)?.timeS ?? Infinity));
+  const startS = (own: Traffic): number => (own.file ? startOf(own)!.timeS - firstS : 0);
+  const endS = (own: Traffic): number => startS(own) + periodS(own);
+  const eventS = Math.max(LEAST_POISSON_S, ...event.map(([, group]) => endS(group.traffic)));
   return named.map(([name, group]) => {
     const { shape, ratePerS = 0, periodS: given } = group.traffic;
     const poisson = shape === "poisson";
-    const period = poisson && given === "auto" ? eventS : periodS(group.traffic);
+    const period = poisson && given === "auto" ? eventS : endS(group.traffic);
     return {
       ...group,
       prefix: name && `${name}.`,
       path: name && `groups.${name}.`,
       deadlineMs: group.deadlineMs ?? deadlineMs,
+      startS: startS(group.traffic),
       periodS: period,
       devices: poisson ? ratePerS * period : deviceCount(group.traffic),
       background: poisson && event.length > 0,
@@ -74,10 +80,26 @@ export function groupsOf(scenario: RachScenario): Group[] {
   });
 }
 
+/** Poisson traffic goes on until the cutoff, and each of its devices takes memory. */
+const USUAL_CUTOFF_S = { withPoisson: 3600, without: 86_400 };
+
+export function cutoffSOf(scenario: RachScenario): number {
+  if (scenario.cutoffS !== "auto") return scenario.cutoffS;
+  const poisson = Object.values(scenario.groups ?? [scenario]).some(
+    ({ traffic }) => traffic.shape === "poisson",
+  );
+  return poisson ? USUAL_CUTOFF_S.withPoisson : USUAL_CUTOFF_S.without;
+}
+
+/** The latest time at which a replication can be cut off. */
+export function horizonS(scenario: RachScenario): number {
+  return Math.max(...groupsOf(scenario).map(({ periodS }) => periodS)) + cutoffSOf(scenario);
+}
+
 /** The most devices that a group can have in one replication. A Poisson count passes it with a chance below 1e-30. */
-export function mostDevices({ traffic, periodS, devices }: Group, { backgroundS }: RachScenario): number {
-  if (traffic.shape !== "poisson") return devices;
-  const mean = traffic.ratePerS! * (periodS + backgroundS);
+export function mostDevices({ traffic, devices }: Group, scenario: RachScenario): number {
+  if (!traffic.ratePerS) return devices;
+  const mean = traffic.ratePerS * horizonS(scenario);
   return Math.ceil(mean + 12 * Math.sqrt(mean) + 64);
 }
 
@@ -93,6 +115,25 @@ function checkNames(names: string[]): void {
   );
 }
 
+/** The groups' files are put on one clock, so their times must count from the same origin. */
+function checkClocks(groups: Group[]): void {
+  const [first, ...others] = groups.filter(({ traffic }) => startOf(traffic));
+  const originOf = ({ traffic }: Group): string => startOf(traffic)!.origin;
+  const other = others.find((group) => originOf(group) !== originOf(first));
+  if (other) {
+    throw new InputError(
+      `counts from ${originOf(other)}, but ${first.path}traffic.file from ${originOf(first)}. Write the times of both in the same form`,
+      `${other.path}traffic.file`,
+    );
+  }
+  const late = groups.find(({ periodS }) => periodS > LIMITS.periodS);
+  if (!late) return;
+  throw new InputError(
+    `ends ${late.periodS} s after the earliest file starts, but all may span at most ${LIMITS.periodS}`,
+    `${late.path}traffic.file`,
+  );
+}
+
 export function checkGroups(scenario: RachScenario): void {
   if (scenario.groups) checkNames(Object.keys(scenario.groups));
   const groups = groupsOf(scenario);
@@ -105,12 +146,13 @@ export function checkGroups(scenario: RachScenario): void {
       `${path}coverage`,
     );
   }
+  checkClocks(groups);
   const devices = groups.reduce((sum, group) => sum + mostDevices(group, scenario), 0);
   if (devices <= LIMITS.devices) return;
   const poisson = groups.some(({ traffic }) => traffic.shape === "poisson");
   throw new InputError(
     `may bring ${devices} devices in all, but at most ${LIMITS.devices} are allowed` +
-      (poisson ? ". Poisson traffic counts over its period and backgroundS" : ""),
+      (poisson ? ". Poisson traffic goes on until cutoffS, so lower that" : ""),
     scenario.groups ? "groups" : "traffic",
   );
 }

@@ -3,7 +3,7 @@ import type { KeyFacts } from "../model/model.ts";
 import { type Tree, lookUp, rootKey } from "../model/tree.ts";
 import { type Control, controlOf } from "./control/index.ts";
 import { stationOf } from "./control/station.ts";
-import { groupsOf } from "./groups.ts";
+import { cutoffSOf, groupsOf } from "./groups.ts";
 import { namesIn } from "./network/keys.ts";
 import {
   BACKOFFS_MS,
@@ -136,7 +136,7 @@ function factsIn(
 function trafficFacts(scenario: RachScenario, path: readonly string[]): KeyFacts | undefined {
   const group = groupsOf(scenario).find((each) => path.join(".") === `${each.path}traffic.${path.at(-1)}`);
   if (!group) return undefined;
-  if (path.at(-1) === "periodS") return { value: group.periodS };
+  if (path.at(-1) === "periodS") return { value: group.periodS, unused: group.traffic.shape === "burst" };
   return {
     unused:
       group.traffic.shape === "poisson" &&
@@ -149,6 +149,7 @@ export function keyFacts(scenario: RachScenario, path: readonly string[]): KeyFa
   const [first, label, ...rest] = path;
   if (first === "schemes")
     return Object.hasOwn(scenario.schemes, label) ? factsIn(scenario, label, rest) : undefined;
+  if (first === "cutoffS") return { value: cutoffSOf(scenario) };
   if (first === "traffic" || first === "groups") return trafficFacts(scenario, path);
   const overrides = (each: string): boolean =>
     path

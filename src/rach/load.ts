@@ -1,5 +1,6 @@
 // How many devices an occasion serves at each load, and the load at which ideal and estimated barring aim.
 import { exp, log2 } from "../wasm/math.ts";
+import { CYCLE_MS, USABLE_IN_CYCLE } from "../wasm/module.ts";
 import type { Plan } from "./plan.ts";
 import type { Pool } from "./pools.ts";
 
@@ -8,7 +9,7 @@ const NEARLY_FULL = 0.97;
 /** Beams decode several senders of one grant, so each doubling of their number bears more load. Fitted. */
 const LOAD_PER_DOUBLING = 0.05;
 /** The share of NB-IoT's downlink that broadcasts leave free. */
-const USABLE_SUBFRAMES = 14 / 20;
+const USABLE_SUBFRAMES = USABLE_IN_CYCLE / CYCLE_MS;
 const STEPS = 200;
 
 /** E[min(X, cap)] for a binomial X. Terms are scaled as they grow, since the first may underflow. */

@@ -45,7 +45,11 @@ export const metrics: Record<string, Metric> = {
     ),
   ),
   collidedShare: headline(
-    share("Collided", "The share of transmissions whose preamble another device chose too", "transmissions"),
+    share(
+      "Collided",
+      "The share of transmissions from within coverage whose preamble another device chose too",
+      "transmissions",
+    ),
   ),
   collisionProbability: share(
     "Collision",
@@ -54,7 +58,7 @@ export const metrics: Record<string, Metric> = {
   ),
   unansweredShare: share(
     "Unanswered",
-    "The share of transmissions that were detected alone, but found no room for their response, Msg3 or Msg4",
+    "The share of transmissions from within coverage that were detected alone, but found no room for their response, Msg3 or Msg4",
     "transmissions",
   ),
   meanTransmissions: headline(
@@ -97,7 +101,11 @@ export const metrics: Record<string, Metric> = {
     "Still waiting",
     "Devices in coverage that had neither connected nor given up at cutoffS",
   ),
-  transmissionsPerDevice: ofAll("Preambles a device", undefined, "Mean preambles sent, over all devices"),
+  transmissionsPerDevice: ofAll(
+    "Preambles a device",
+    undefined,
+    "Mean preambles sent over all devices, until each connects or gives up, or until cutoffS",
+  ),
   meanEnergyMj: ofConnected(
     "Energy to connect",
     "mJ",

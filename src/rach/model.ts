@@ -5,6 +5,7 @@ import type { Model, Outcome, Row } from "../model/model.ts";
 import { bottleneckOf } from "./bottleneck.ts";
 import { withSite } from "./cell.ts";
 import { checkScenario } from "./check.ts";
+import { allowForCollapse } from "./collapse.ts";
 import { learnerOf, learnerSummary, trainLearner, trainingsOf } from "./control/ddqn/scheme.ts";
 import { controlOf } from "./control/index.ts";
 import { stationOf } from "./control/station.ts";
@@ -18,7 +19,7 @@ import { notesOn } from "./notes.ts";
 import { partMetrics } from "./parts.ts";
 import { planOf } from "./plan.ts";
 import { presentation } from "./presentation.ts";
-import { type RachScenario, scenarioSchema } from "./scenario.ts";
+import { type RachScenario, scenarioSchema, usualSchemes } from "./scenario.ts";
 import { simulateScheme } from "./simulate.ts";
 import { pooledMetrics } from "./summary.ts";
 import { timelineCurves } from "./timeline.ts";
@@ -37,6 +38,13 @@ function usedBy(scenario: RachScenario, label: string): Row["used"] {
       ...usedByTraffic(traffic, `${path}traffic`),
       [`${path}traffic.periodS`]: periodS,
     })),
+    plan.standard === "lte" &&
+      plan.network &&
+      scenario.schemes[label].barring.type === "auto" &&
+      !control && {
+        barring:
+          plan.barring.type === "fixed" ? `factor ${plan.barring.factor}, ${plan.barring.timeS} s` : "none",
+      },
     station && { "control.signal": station.signal, "control.updateMs": station.updateMs },
     plan.rach.backoffMs === "auto" &&
       (!control || control.type === "custom") && { "rach.backoffMs": plan.backoffMs },
@@ -56,6 +64,7 @@ export const rach: Model<RachScenario, Prepared> = {
   partMetrics,
   presentation,
   keyFacts,
+  usualSchemes,
   check: checkScenario,
 
   workload(scenario) {
@@ -96,13 +105,19 @@ export const rach: Model<RachScenario, Prepared> = {
     const { scheme: label, sums, estimates } = totals;
     const { metrics, curves } = pooledMetrics(scenario, totals);
     const { bottleneck, note } = bottleneckOf(planOf(scenario, label), sums as never);
+    const collapse = allowForCollapse(scenario, totals);
     const learner = learnerOf(scenario, label);
     const learnt = learner && learnerSummary(learner, totals.prepared);
     return {
-      metrics,
+      metrics: { ...collapse.metrics, ...metrics },
       used: { ...usedBy(scenario, label), ...learnt?.used, bottleneck },
       curves: { ...curves, ...timelineCurves(scenario, label, sums), ...learnt?.curves },
-      notes: [...(note ? [note] : []), ...notesOn(scenario, label, estimates), ...(learnt?.notes ?? [])],
+      notes: [
+        ...(note ? [note] : []),
+        ...collapse.notes,
+        ...notesOn(scenario, label, estimates),
+        ...(learnt?.notes ?? []),
+      ],
     };
   },
 

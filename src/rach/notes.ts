@@ -1,5 +1,5 @@
 import type { Estimate } from "../stats/moments.ts";
-import { groupsOf } from "./groups.ts";
+import { cutoffSOf, groupsOf } from "./groups.ts";
 import { changedKeys } from "./key-facts.ts";
 import { type Plan, planOf } from "./plan.ts";
 import type { RachScenario } from "./scenario.ts";
@@ -53,7 +53,12 @@ export function notesOn(
   const notes = [
     ...notesOnCell(plan),
     ...notesOnRadio(scenario, label, plan),
-    ...groupsOf(scenario).flatMap(({ traffic, path }) => notesOnTraffic(traffic, `${path}traffic`)),
+    ...groupsOf(scenario).flatMap(({ traffic, path, startS }) => [
+      ...notesOnTraffic(traffic, `${path}traffic`),
+      ...(startS > 0
+        ? [`${path}traffic.file starts ${Number(startS.toPrecision(6))} s after the earliest file.`]
+        : []),
+    ]),
   ];
   const { type } = plan.barring;
   if (type === "ideal" || type === "estimated" || type === "custom") {
@@ -64,13 +69,28 @@ export function notesOn(
       "Ideal barring is told how many devices are ready, which no base station knows. It is a yardstick, not a bound.",
     );
   }
+  const { retry } = plan;
+  if (
+    retry?.jitterS === 0 &&
+    (estimates.waitingShare.mean || estimates.meanDelayMs.mean! > 1000 * retry.afterS)
+  ) {
+    notes.push(
+      "Devices that fail together try again together, as the standard's timers have it. If your modems add a random wait, set retry.jitterS: the cell may then recover far sooner.",
+    );
+  }
+  for (const { prefix, path, background, periodS } of groupsOf(scenario)) {
+    if (background)
+      notes.push(
+        `The group ${prefix.slice(0, -1)} is counted over the first ${periodS} s (${path}traffic.periodS).`,
+      );
+  }
   if (estimates.waitingShare.mean) {
     notes.push(
-      `Some devices were still waiting ${scenario.cutoffS} s after the last activation (cutoffS). They count as not connected; waitingShare gives their share.`,
+      `Some devices were still waiting ${cutoffSOf(scenario)} s after the last activation (cutoffS). They count as not connected; waitingShare gives their share.`,
     );
-  } else if (plan.retry && estimates.coverageLossShare.mean) {
+  } else if (retry && estimates.coverageLossShare.mean) {
     notes.push(
-      `Devices out of coverage try again until cutoffS, ${scenario.cutoffS} s after the last activation. The means over all devices count that.`,
+      `Devices out of coverage try again until cutoffS, ${cutoffSOf(scenario)} s after the last activation.`,
     );
   }
   return notes;

@@ -8,6 +8,7 @@ import type { Coverage, LossClass } from "./groups.ts";
 import { lteCell } from "./network/lte.ts";
 import { nbiotCell } from "./network/nbiot.ts";
 import {
+  BARRING_SPREAD,
   BACKOFFS_MS,
   BARRING_FACTORS,
   BARRING_TIMES_S,
@@ -67,7 +68,7 @@ function barringOf({ barring }: Scheme, network: Network | undefined): Plan["bar
     type: "fixed",
     factor: settings["ac-BarringFactor"],
     timeS: settings["ac-BarringTime"],
-    spread: 0.3,
+    spread: BARRING_SPREAD,
   };
 }
 
@@ -110,7 +111,7 @@ function checkSignals(
   }
   need(barring.factor, BARRING_FACTORS, `${path}.barring.factor`);
   need(barring.timeS, BARRING_TIMES_S, `${path}.barring.timeS`);
-  need(barring.spread, [0.3], `${path}.barring.spread`);
+  need(barring.spread, [BARRING_SPREAD], `${path}.barring.spread`);
 }
 
 function makePlan(scenario: RachScenario, label: string): Plan {

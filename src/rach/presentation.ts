@@ -10,8 +10,11 @@ type Presentation = ReturnType<NonNullable<Model["presentation"]>>;
 const OF_PARTS = ["successProbability", "timeToConnectS", "meanDelayMs"];
 
 export function presentation(saved: Tree, rows: Row[]): Presentation {
+  const cases = (saved.cases ?? []) as Tree[];
   const fixed = (name: string): number | undefined =>
-    name in rows[0].point || "cases" in saved ? undefined : (saved[name] as number | undefined);
+    name in rows[0].point || cases.some((one) => name in one)
+      ? undefined
+      : (saved[name] as number | undefined);
   const [byS, share] = [fixed("connectedByS"), fixed("connectedShare")];
   const shown: Presentation = {};
   if (byS !== undefined) shown.connectedByShare = { label: `Connected by ${byS} s` };
@@ -19,6 +22,13 @@ export function presentation(saved: Tree, rows: Row[]): Presentation {
     shown.timeToConnectS = { label: `Time to ${Number((100 * share).toPrecision(12))}%` };
 
   if (saved.network) shown.energyPerDeviceMj = { headline: true };
+  // A device that is still trying at the cutoff has spent energy in proportion to it.
+  const retries = Boolean(saved.retry ?? saved.network);
+  const has = (name: string): boolean => rows.some((row) => row.metrics[name]?.mean);
+  const stranded = has("coverageLossShare") && retries;
+  if (stranded || has("waitingShare"))
+    shown.energyPerDeviceMj = { ...shown.energyPerDeviceMj, label: "Energy until cutoff" };
+  if (stranded && saved.network) shown.meanEnergyMj = { headline: true };
   const columns = saved.columns as string[] | undefined;
   for (const name in columns ? metrics : {})
     shown[name] = { ...shown[name], headline: columns!.includes(name) };

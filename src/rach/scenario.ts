@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
-import { group, key, real, replicationsKey, schemesKey, seedKey, whole } from "../model/keys.ts";
-import { isTree } from "../model/tree.ts";
+import { auto, group, key, real, replicationsKey, schemesKey, seedKey, whole } from "../model/keys.ts";
+import { type Tree, isTree } from "../model/tree.ts";
 import { linkKeys, plannerKeys, receiverKey, receiverOverrideKey } from "../radio/keys.ts";
 import { MAX_BEAMS, edgesType } from "../radio/layout.ts";
 import { barringKey } from "./barring.ts";
@@ -71,11 +71,9 @@ const keys = z.strictObject({
     "The delay from its own activation within which a device is on time",
     { unit: "ms" },
   ),
-  cutoffS: real(86_400, [0, 1e6], "A replication stops this long after the last activation", "s"),
-  backgroundS: real(
-    3600,
-    [0, 1e6],
-    "While others still try, Poisson traffic goes on uncounted for up to this long after its period",
+  cutoffS: auto(
+    z.number().min(0).max(1e6),
+    "A replication stops this long after the last activation; auto is a day, or an hour with Poisson traffic, which goes on until then",
     "s",
   ),
   columns: key(
@@ -105,8 +103,10 @@ export const LOSS_KEYS = [
 ] as const;
 
 /** The default schemes are those of the TR's cell. A network runs as it is. */
+export const usualSchemes = ({ network }: Tree): Tree | undefined => (network ? { plain: {} } : undefined);
+
 export const scenarioSchema = z.preprocess(
-  (given) => (isTree(given) && given.network !== undefined ? { schemes: { plain: {} }, ...given } : given),
+  (given) => (isTree(given) ? { schemes: usualSchemes(given), ...given } : given),
   keys,
 );
 

@@ -40,14 +40,14 @@ function deviceValues(counts: DeviceCounts, event: DeviceCounts): Values {
 }
 
 function transmissionValues(counts: Structs["PoolCounts"][], { pools }: Plan): Values {
-  const { sent, collided, collidedPreambles, lostToDownlink, lostToTones } = total(counts);
+  const { contended, collided, collidedPreambles, lostToDownlink, lostToTones } = total(counts);
   const preambles = counts.reduce((sum, { occasions }, level) => sum + occasions * pools[level].preambles, 0);
   return {
-    transmissions: sent,
+    transmissions: contended,
     preambles,
-    collidedShare: collided / sent,
+    collidedShare: collided / contended,
     collisionProbability: collidedPreambles / preambles,
-    unansweredShare: (lostToDownlink + lostToTones) / sent,
+    unansweredShare: (lostToDownlink + lostToTones) / contended,
   };
 }
 

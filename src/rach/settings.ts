@@ -1,18 +1,16 @@
 // A scheme's cell as the module takes it. assembly/rach/settings.ts explains each field.
 import { edgePowerDbm } from "../radio/radio.ts";
 import { fromDb } from "../wasm/math.ts";
-import { ACCESS_CLASSES, CARRIER_AHEAD_MS, GateKind } from "../wasm/module.ts";
+import { ALL_CLASSES, CARRIER_AHEAD_MS, GateKind } from "../wasm/module.ts";
 import type { Settings } from "../wasm/structs.ts";
 import { estimatorOf } from "./barring.ts";
-import { type Group, groupsOf, mostDevices } from "./groups.ts";
+import { type Group, cutoffSOf, groupsOf, horizonS, mostDevices } from "./groups.ts";
 import { hearingOf, loadsOf } from "./load.ts";
 import { BACKOFFS_MS, BARRING_SPREAD, BARRING_TIMES_S } from "./network/parameters.ts";
 import { type Plan, lossClassesOf, planOf } from "./plan.ts";
 import type { Pool } from "./pools.ts";
 import type { RachScenario } from "./scenario.ts";
 import { activationTimesS } from "./traffic.ts";
-
-export const ALL_CLASSES = (1 << ACCESS_CLASSES) - 1;
 
 /** A power in the module's unit. The bounds keep it within f32, and lie far beyond any link. */
 function relativePower({ cell }: RachScenario, powerDbm: number): number {
@@ -48,9 +46,9 @@ function groupSettings(
     alpha,
     beta,
     // Whole microseconds, so that 0.015 s is exactly the third occasion.
-    timesMs: activationTimesS(traffic)?.map((timeS) => Math.round(1e6 * timeS) / 1000) ?? 0,
+    timesMs: activationTimesS(traffic)?.map((timeS) => Math.round(1e6 * (group.startS + timeS)) / 1000) ?? 0,
     ratePerMs: (traffic.ratePerS ?? 0) / 1000,
-    lastMs: 1000 * (group.periodS + scenario.backgroundS),
+    lastMs: 1000 * horizonS(scenario),
     inEvent: !group.background,
     lossClasses: classes.length,
     classPowers: Float32Array.from(classes, ({ lossDb }) =>
@@ -154,7 +152,7 @@ export function accessSettings(
     rampingStepDb: fading?.rampingStepDb ?? 0,
     coverageChance: fading?.coverageChance ?? 0,
     activatesAtOccasion: !plan.network,
-    cutoffMs: 1000 * scenario.cutoffS,
+    cutoffMs: 1000 * cutoffSOf(scenario),
     ...scenario.energy,
   };
 }

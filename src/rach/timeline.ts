@@ -2,7 +2,7 @@
 import type { Curve } from "../model/model.ts";
 import { type Handle, Series } from "../wasm/module.ts";
 import type { Site } from "./cell.ts";
-import { type Group, groupsOf } from "./groups.ts";
+import { type Group, groupsOf, horizonS } from "./groups.ts";
 import { planOf } from "./plan.ts";
 import type { RachScenario } from "./scenario.ts";
 import { activationTimesS } from "./traffic.ts";
@@ -14,13 +14,13 @@ const [LEAST_KNOTS, MOST_KNOTS] = [16, 128];
 const WIDENING = { between: 8, after: 24 };
 
 /** Times that cut a group's activations into stretches, each of which can do with one bin. */
-function knotsMs({ traffic, periodS, devices }: Group, replications: number): number[] {
+function knotsMs({ traffic, startS, periodS, devices }: Group, replications: number): number[] {
   const count = Math.round(
     Math.min(MOST_KNOTS, Math.max(LEAST_KNOTS, (devices * replications) / ACTIVATIONS_PER_BIN)),
   );
   const timesS = activationTimesS(traffic);
   const at = (share: number): number =>
-    timesS ? (timesS[Math.round(share * (timesS.length - 1))] ?? 0) : share * periodS;
+    timesS ? startS + (timesS[Math.round(share * (timesS.length - 1))] ?? 0) : share * periodS;
   return Array.from({ length: count + 1 }, (_, k) => (k === 0 ? 0 : 1000 * at(k / count)));
 }
 
@@ -43,7 +43,7 @@ function edgesMs(scenario: RachScenario, label: string): number[] {
     .map((group) => knotsMs(group, scenario.replications));
   const { periodMs } = planOf(scenario, label).pools[0];
   // The last device may connect some minutes after the cutoff.
-  const lastMs = 1000 * (Math.max(...groups.map(({ periodS }) => periodS)) + scenario.cutoffS + 600);
+  const lastMs = 1000 * (horizonS(scenario) + 600);
   const edges: number[] = [];
   for (let timeMs = 0; timeMs < lastMs; edges.push(timeMs)) {
     const width = Math.min(...knots.map((own) => widthMs(own, timeMs)));

@@ -6,7 +6,7 @@ import { LIMITS } from "../base/limits.ts";
 import { createRandom } from "../kernels/random.ts";
 import { auto, group, key, real, whole } from "../model/keys.ts";
 import { MAX_SECTORS } from "../radio/keys.ts";
-import { type ArrivalLog, READING_KEYS, arrivalLog, fileKeys } from "./arrivals/keys.ts";
+import { type ArrivalLog, ORIGINS, READING_KEYS, arrivalLog, fileKeys } from "./arrivals/keys.ts";
 
 const USUAL_DEVICES = 30_000;
 
@@ -66,15 +66,17 @@ function givenTimes({ file, tickS }: Traffic): Given | undefined {
   return given && { ...given, tickS: tickS ?? given.tickS };
 }
 
-/** A form asks for the facts of every key, so a long file is gone through only once. */
-const knownTotals = new WeakMap<number[], { devices: number; spanS: number }>();
+type Totals = Record<"devices" | "earliestS" | "spanS", number>;
 
-function totalsOf({ timesS, counts }: Given): { devices: number; spanS: number } {
+/** A form asks for the facts of every key, so a long file is gone through only once. */
+const knownTotals = new WeakMap<number[], Totals>();
+
+function totalsOf({ timesS, counts }: Given): Totals {
   if (!knownTotals.has(timesS)) {
-    const spanS =
-      timesS.reduce((a, b) => Math.max(a, b), -Infinity) - timesS.reduce((a, b) => Math.min(a, b), Infinity);
+    const earliestS = timesS.reduce((a, b) => Math.min(a, b), timesS[0] ?? 0);
+    const latestS = timesS.reduce((a, b) => Math.max(a, b), earliestS);
     const devices = counts?.reduce((sum, count) => sum + count, 0) ?? timesS.length;
-    knownTotals.set(timesS, { devices, spanS: Math.max(0, spanS) });
+    knownTotals.set(timesS, { devices, earliestS, spanS: latestS - earliestS });
   }
   return knownTotals.get(timesS)!;
 }
@@ -82,6 +84,12 @@ function totalsOf({ timesS, counts }: Given): { devices: number; spanS: number }
 export function deviceCount(traffic: Traffic): number {
   const given = givenTimes(traffic);
   return given ? totalsOf(given).devices : traffic.devices;
+}
+
+/** The earliest of the user's own times, and what they count from. */
+export function startOf(traffic: Traffic): ArrivalLog["start"] {
+  const given = givenTimes(traffic);
+  return given && (given.start ?? { origin: ORIGINS.unknown, timeS: totalsOf(given).earliestS });
 }
 
 /** The time over which devices activate. */
@@ -103,10 +111,10 @@ export function activationTimesS(traffic: Traffic): Float64Array | undefined {
   const given = givenTimes(traffic);
   if (!given || knownTimes.has(traffic)) return knownTimes.get(traffic);
   const { timesS, counts, tickS } = given;
-  const earliest = timesS.reduce((a, b) => Math.min(a, b), Infinity);
+  const { earliestS } = totalsOf(given);
   const times = new Float64Array(deviceCount(traffic));
   let next = 0;
-  timesS.forEach((time, i) => times.fill(time - earliest, next, (next += counts?.[i] ?? 1)));
+  timesS.forEach((time, i) => times.fill(time - earliestS, next, (next += counts?.[i] ?? 1)));
   if (tickS > 0) {
     // At random, since devices at even steps would collide less than real ones.
     const random = createRandom({ seed: times.length, stream: "tick" });
@@ -143,7 +151,10 @@ export function checkTraffic(traffic: Traffic, path: string): void {
   }
   const [period, devices] = [periodS(traffic), deviceCount(traffic)];
   if (period > LIMITS.periodS)
-    throw new InputError(`spans ${period} s, but may span at most ${LIMITS.periodS}`, `${path}.file`);
+    throw new InputError(
+      `spans ${period} s, but may span at most ${LIMITS.periodS}. Check its earliest and latest times`,
+      `${path}.file`,
+    );
   if (devices > LIMITS.devices)
     throw new InputError(`has ${devices} devices, but may have at most ${LIMITS.devices}`, `${path}.file`);
   const given = givenTimes(traffic);

@@ -1,6 +1,6 @@
 import type { Estimate } from "../stats/moments.ts";
 import type { Result } from "../study/run.ts";
-import { type Cell, formatCsv } from "../tables/write.ts";
+import { type CsvValue, formatCsv } from "../tables/write.ts";
 import { formatValue } from "./format.ts";
 
 const COLUMNS = "scheme,metric,mean,low,high,versus,difference,difference_low,difference_high,reason".split(
@@ -12,8 +12,8 @@ const MOST_CHARACTERS = 1000;
 
 const LINES_A_PIECE = 2000;
 
-function cellOf(value: unknown): Cell {
-  if (typeof value !== "object" && typeof value !== "function") return value as Cell;
+function cellOf(value: unknown): CsvValue {
+  if (typeof value !== "object" && typeof value !== "function") return value as CsvValue;
   const json = JSON.stringify(value);
   return json?.length <= MOST_CHARACTERS ? json : formatValue(value);
 }

@@ -102,7 +102,10 @@ export function rowsOf(
       if (own.mean === null) return own;
       if (first.mean === null) return noEstimate(`${labels[0]} has none`);
       if (metrics[name].trials === undefined) return paired[name];
-      const [a, b] = [i, 0].map((side) => ({ student: student[side][name], wilson: estimates[side][name] }));
+      const [a, b] = [i, 0].map((side) => ({
+        student: student[side][name],
+        wilson: summaries[side].metrics[name],
+      }));
       return shareDifference(paired[name], a, b);
     }
     return {

@@ -67,6 +67,9 @@ export class Study {
     checkIndependent(base, swept);
     checkCases(base, this.cases, swept);
     this.pointsACase = this.axes.reduce((product, [, values]) => product * values.length, 1);
+    // Every point has the schemes of the first.
+    const usual = base.schemes === undefined && this.model.usualSchemes?.(this.givenAt(0));
+    if (usual) base.schemes = usual;
     this.points = this.pointsACase * Math.max(1, this.cases.length);
     if (this.points > LIMITS.sweepPoints)
       throw this.tooLarge(`has ${this.points} points, but at most ${LIMITS.sweepPoints} are allowed`);

@@ -37,7 +37,7 @@ test("it drains an overloaded LTE cell at nearly its capacity, whoever else uses
   const meters = { traffic: { devices: 40_000 } };
   assertBelow((await metricsOf(feedback(), { ...lte, ...meters })).timeToConnectS, 3 + 1.1 * (40_000 / 1810));
   const phones = { traffic: { shape: "poisson", ratePerS: 600 }, barred: false };
-  const shared = { ...lte, replications: 4, backgroundS: 100, groups: { meters, phones } };
+  const shared = { ...lte, replications: 4, groups: { meters, phones } };
   assertBelow((await metricsOf(feedback(), shared)).timeToConnectS, 3 + 1.1 * (40_000 / (1810 - 600)));
 });
 

@@ -6,6 +6,7 @@ import { assertClose, assertEstimate, assertRefused } from "../support/assert.ts
 import { FLAWLESS, lossList, metricsOf, rowOf } from "./support.ts";
 
 const phones = { traffic: { shape: "poisson", ratePerS: 20 }, barred: false };
+const NBIOT = { standard: "nbiot" };
 const meters = { traffic: { devices: 5000, shape: "burst" } };
 
 test("two like groups fare as one of their sum, and their metrics add up to the cell's", async () => {
@@ -67,12 +68,77 @@ test("Poisson traffic goes on while others still try, but only its period counts
     replications: 4,
     groups: { meters: { traffic: { devices: 200, shape: "burst" } }, crowd },
   };
-  const [going, stopped] = [
-    await metricsOf(scheme, { ...scenario, backgroundS: 60 }),
-    await metricsOf(scheme, { ...scenario, backgroundS: 0 }),
-  ];
-  assert.ok(going["meters.successProbability"].high < stopped["meters.successProbability"].low - 0.1);
-  assert.equal(going["crowd.deviceShare"], stopped["crowd.deviceShare"]);
+  const metrics = await metricsOf(scheme, { ...scenario, cutoffS: 60 });
+  assert.ok(metrics["meters.successProbability"].high < 0.9);
+  assertEstimate(metrics["crowd.deviceShare"], 500 / 700);
+});
+
+test("Poisson traffic that overloads a cell never lets up, so its devices are left waiting", async () => {
+  const traffic = { shape: "poisson", ratePerS: 15 };
+  const metrics = await metricsOf({}, { replications: 2, cutoffS: 900, network: NBIOT, traffic });
+  assert.ok(metrics.waitingShare.mean > 0.3);
+  assert.is(metrics.timeToConnectS.mean, null);
+});
+
+test("a rate of 0 brings no devices", async () => {
+  const groups = { meters, phones: { traffic: { shape: "poisson", ratePerS: 0 } } };
+  assert.is((await metricsOf({}, { replications: 2, groups }))["phones.deviceShare"].mean, 0);
+});
+
+test("an exempt group passes every kind of barring", async () => {
+  const few = { traffic: { shape: "poisson", ratePerS: 20, periodS: 1 }, barred: false };
+  const shut = { type: "custom", module: () => 0 };
+  const groups = { meters: { traffic: { devices: 100, shape: "uniform", periodS: 1 } }, phones: few };
+  const metrics = await metricsOf({ barring: shut }, { replications: 5, cutoffS: 1, rach: FLAWLESS, groups });
+  assert.is(metrics["phones.successProbability"].mean, 1);
+  assert.ok(metrics["meters.successProbability"].mean < 0.05);
+});
+
+test("a device out of coverage, which tries until the cutoff, does not hide the congestion", async () => {
+  const near = lossList([120], [1]);
+  const rowWith = (devices) =>
+    rowOf(
+      {},
+      {
+        replications: 3,
+        cutoffS: 600,
+        network: { standard: "lte" },
+        groups: {
+          meters: { traffic: { devices: 3000, shape: "burst" }, coverage: near },
+          phones: { traffic: { shape: "poisson", ratePerS: 50 }, coverage: near },
+          lost: { traffic: { devices, shape: "burst" }, coverage: lossList([170], [1]) },
+        },
+      },
+    );
+  const [without, withOne] = [await rowWith(0), await rowWith(1)];
+  assert.is(withOne.used.bottleneck, "preambles");
+  assertClose(withOne.metrics.collidedShare.mean, without.metrics.collidedShare.mean, 0.02);
+});
+
+test("the energy of devices that still try is labelled as that until the cutoff", async () => {
+  const tableAt = async (lossDb) => {
+    const cell = { network: { standard: "lte" }, coverage: lossList([120, lossDb], [0.5, 0.5]) };
+    return formatResult(await run({ model: "rach", ...cell, cutoffS: 30, traffic: { devices: 20 } }));
+  };
+  assert.match(await tableAt(170), /Energy to connect[^]*until cutoff \(mJ/);
+  assert.not.match(await tableAt(120), /until cutoff/);
+});
+
+test("the groups' files share one clock, and files on different clocks are refused", async () => {
+  const logged = (time) => ({ traffic: { file: `time\n${time}\n` } });
+  const groups = { early: logged("2025-01-31T23:30:00Z"), late: logged("2025-02-01T00:30:00Z") };
+  const { metrics, notes } = await rowOf({}, { replications: 2, rach: FLAWLESS, groups });
+  assertClose(metrics["early.timeToConnectS"].mean, 0, 0.1);
+  assertClose(metrics["late.timeToConnectS"].mean, 3600, 0.1);
+  assert.match(notes.join(), /groups.late.traffic.file starts 3600 s after/);
+  const lists = { a: { traffic: { file: [100] } }, b: { traffic: { file: [107] } } };
+  assertClose((await metricsOf({}, { rach: FLAWLESS, groups: lists }))["b.timeToConnectS"].mean, 7, 0.1);
+  await assertRefused(() => rowOf({}, { groups: { ...groups, late: logged("08:00:00") } }), /same form/);
+});
+
+test("a key that belongs to each group cannot replace the groups", async () => {
+  const scenario = { model: "rach", groups: { meters, phones }, sweep: { "traffic.devices": [100] } };
+  await assertRefused(() => run(scenario), /as in groups.meters.traffic.devices/);
 });
 
 test("a burst of meters harms the phones, and barring the meters spares them", async () => {
@@ -122,7 +188,7 @@ test("groups that cannot be run are refused by name", async () => {
     [{ groups: { a: { traffic: { shape: "poisson" } } } }, /groups\.a\.traffic\.ratePerS: is missing/],
     [{ traffic: { ratePerS: 3 } }, /applies only with traffic\.shape: poisson/],
     [{ traffic: { shape: "poisson", ratePerS: 3, devices: 10 } }, /traffic\.devices: has no effect/],
-    [{ traffic: { shape: "poisson", ratePerS: 1e5 } }, /at most 10000000 are allowed.*backgroundS/],
+    [{ traffic: { shape: "poisson", ratePerS: 1e5 } }, /at most 10000000 are allowed.*cutoffS/],
     [{ coverage: lossList([130, 140], [80, 20]) }, /share: is 80/],
     [{ coverage: lossList([130, 140], [0.5, 0.2]) }, /coverage: has shares that add up to 0.7/],
     [

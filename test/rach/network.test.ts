@@ -87,6 +87,19 @@ test("a file that is no whole SIB2 gets a message that says why", async () => {
   }
 });
 
+test("a SIB with other spaces or signs is the same, and one that is folded, or not plain text, is refused", async () => {
+  for (const text of [WIRESHARK.replaceAll(" ", "\u00A0"), WIRESHARK.replaceAll(": ", " = ")])
+    assert.equal(readSib(text, "sib"), readSib(WIRESHARK, "sib"));
+  const without = (pattern) =>
+    LTE.split("\n")
+      .filter((line) => !pattern.test(line))
+      .join("\n");
+  await assertRefused(() => readSib(without(/ac-Barring(Factor|Time)/), "sib"), /Signalling has no values/);
+  await assertRefused(() => readSib(without(/ac-Barring(?!Info)/), "sib"), /ac-BarringInfo has no values/);
+  assert.not.ok(readSib(without(/ac-Barring/), "sib").values["ac-BarringFactor"]);
+  await assertRefused(() => readSib(`{\\rtf1 ${LTE}}`, "sib"), /plain text/);
+});
+
 test("a SIB is the same cell as its keys, keys beside it override it, and what it lacks is said", async () => {
   assert.equal(await metricsIn({ sib: ASN }), await metricsIn({ standard: "nbiot", ...NBIOT_VALUES }));
   const changed = await metricsIn({ standard: "nbiot", ...NBIOT_VALUES, "nprach-Periodicity": [80, 1280] });
@@ -237,7 +250,6 @@ test("any cell that the standard allows is refused with a reason, or accounts fo
         barred: fc.boolean(),
       }),
     }),
-    backgroundS: fc.constant(50),
   });
   const barrings = fc.constantFrom(
     { type: "auto" },

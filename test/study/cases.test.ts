@@ -16,6 +16,28 @@ const withTable = (cases, rest = {}) => ({ ...SMALL, cases, ...rest });
 const listOf = async (cases, rest) => (await planStudy(withTable(cases, rest))).scenario.cases;
 const metricsOf = ({ rows }) => rows.map(({ metrics }) => metrics);
 
+test("cases of a network that names no schemes run as it is, also from their saved scenario", async () => {
+  const cell = { schemes: undefined, network: { standard: "nbiot" }, traffic: { devices: 5 } };
+  for (const column of ["cell.penetrationDb", "schemes.plain.rach.backoffMs"]) {
+    const result = await run(JSON.parse(JSON.stringify(withTable(`name,${column}\nA,0\nB,\n`, cell))));
+    assert.equal(Object.keys(result.scenario.schemes), ["plain"]);
+    assert.equal(metricsOf(await run(result.scenario)), metricsOf(result));
+  }
+});
+
+test("a spreadsheet's error, and a number that may be grouped, are refused", async () => {
+  await assertRefused(() => listOf("name,traffic.devices\nA,#N/A\n"), /line 2.*spreadsheet's error/);
+  await assertRefused(() => listOf("name;traffic.periodS\nA;1.800\nB;600\n"), /thousands separator/);
+  assert.is((await listOf("name;traffic.periodS\nA;1.800\nB;0.5\n"))[0]["traffic.periodS"], 1.8);
+  assert.is((await listOf("name;traffic.periodS\nA;1,800\nB;600\n"))[0]["traffic.periodS"], 1.8);
+});
+
+test("capacity refuses a key that has no effect", async () => {
+  const burst = { ...SMALL, traffic: { devices: 50, shape: "burst" } };
+  const question = { vary: "traffic.periodS", require: "successProbability>=0.9" };
+  await assertRefused(() => capacity(burst, question), /no effect.*uniform/);
+});
+
 test("each case gives the rows of its own scenario, at every point of the sweep", async () => {
   const cases = "name,traffic.devices,rach.preambles\nnorth,200,\nsouth,,8\n";
   const { rows } = await run(withTable(cases, { sweep: { seed: [1, 2] } }));

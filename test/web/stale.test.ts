@@ -55,7 +55,7 @@ inBrowser("a link keeps the scheme that is picked, also in an opening scenario",
 inBrowser("a headline without a value says what to change", async (visit) => {
   const { page } = await visit(linkTo(cran));
   await settled(page);
-  assert.match(await page.locator(".scoreboard").textContent(), /No value.*“Channel › Breakpoint”/);
+  assert.match(await page.locator(".scoreboard").textContent(), /No value.*default channel at this spacing/);
 });
 
 inBrowser("a tool keeps the focus, checks its options, and dims what other inputs gave", async (visit) => {

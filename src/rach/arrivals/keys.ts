@@ -39,6 +39,13 @@ export const answersSchema = z.object(fileKeys);
 /** The user's answers, and `keyPath` to name the key that would give a missing one. */
 export type Answers = z.output<typeof answersSchema> & { keyPath: (name: keyof typeof fileKeys) => string };
 
+/** What times can count from, in words. */
+export const ORIGINS = {
+  "1970": "the calendar's dates",
+  midnight: "midnight",
+  unknown: "an origin of its own",
+};
+
 export const arrivalLog = z
   .strictObject({
     /** The column of times, and in words what it held. */
@@ -48,6 +55,8 @@ export const arrivalLog = z
     readWith: z.strictObject(readingKeys),
     /** The step to which the times were rounded, or 0 if they are used as they are. */
     tickS: z.number().min(0).max(LIMITS.periodS),
+    /** The earliest time, from which `timesS` count. */
+    start: z.strictObject({ origin: z.string(), timeS: z.number() }).optional(),
     timesS: z.array(z.number()).max(LIMITS.devices),
     /** The devices at each time; one, if left out. */
     counts: z.array(z.number().int().min(0)).optional(),

@@ -8,7 +8,7 @@ import { readTable } from "../../tables/read.ts";
 import { isTotal } from "../../tables/table.ts";
 import { splitStamp } from "./calendar.ts";
 import { TIME_NAMES, countColumn, listColumns, timeColumns, unitOf } from "./columns.ts";
-import { type Answers, type ArrivalLog, READING_KEYS, answersSchema } from "./keys.ts";
+import { type Answers, type ArrivalLog, ORIGINS, READING_KEYS, answersSchema } from "./keys.ts";
 import { readNumbers } from "./numbers.ts";
 import { LONE_COLUMN, type Sheet, type TimeColumn, type Times, agree, lowest } from "./sheet.ts";
 import { acrossMidnight, readDates, readStamps } from "./stamps.ts";
@@ -40,8 +40,8 @@ function openSheet(text: string, name: string, answers: Answers): Sheet {
   return { table, rows, answers };
 }
 
-/** The times in a column, with its dates added where they belong to it, and the name for both. */
-function readColumn(sheet: Sheet, column: TimeColumn): Times & { name: string } {
+/** The times in a column, with its dates added where they belong to it, and the name for both. One `day` is left out. */
+function readColumn(sheet: Sheet, column: TimeColumn): Times & { name: string; day?: string } {
   const { table, rows, answers } = sheet;
   const { time, date, dateFrom } = column;
   const name = table.header[time].trim();
@@ -54,8 +54,9 @@ function readColumn(sheet: Sheet, column: TimeColumn): Times & { name: string } 
     const dates = rows.map((row) => table.text(row, date));
     const oneDay = dates.every((other) => other === dates[0]);
     if (dateFrom === "key" || (dateFrom === "name" && origin === "midnight")) {
-      const starts = oneDay ? undefined : readDates(sheet, date, dates);
-      return { ...times, name: both, seconds: seconds.map((since, i) => since + (starts?.[i] ?? 0)) };
+      if (oneDay) return { ...times, name: both, day: dates[0] };
+      const starts = readDates(sheet, date, dates);
+      return { ...times, name: both, origin: "1970", seconds: seconds.map((since, i) => since + starts[i]) };
     }
     if (!oneDay && !answers.timeColumn) {
       throw new InputError(
@@ -101,6 +102,7 @@ export function readArrivals(text: string, name: string, place: Place): ArrivalL
   const source = {
     column: times.name,
     form: times.form,
+    start: { origin: times.day ? `midnight on ${times.day}` : ORIGINS[times.origin], timeS: earliest },
     readWith: Object.fromEntries(given.map((key) => [key, answers[key]])),
   };
 

@@ -22,7 +22,8 @@ interface Word {
 function wordsOf(text: string): Word[] {
   return text.split(/\r\n?|\n/).flatMap((line, i) => {
     const bare = line
-      .replace(/RSRP-Range:[^(]{0,60}\((\d+)\)/i, " $1")
+      .replace(/\s/g, " ")
+      .replace(/RSRP-Range ?[:=][^(]{0,60}\((\d+)\)/i, " $1")
       .replace(/\(\d+\)|\b\d+ items?\b|\bItem \d+/gi, "");
     const words = bare.match(/-?[a-z\d][\w.-]*/gi) ?? [];
     return words.map((word) => ({
@@ -74,6 +75,16 @@ function readValue({ text, line }: Word, name: string, parameter: Parameter, fil
   );
 }
 
+/** Barring is optional, so a branch of Wireshark's tree that was left folded would pass for a cell without it. */
+function checkUnfolded(words: Word[], found: Map<string, Word[]>, file: string): void {
+  const wordFor = (name: string): Word | undefined => words.find(({ text }) => text.toLowerCase() === name);
+  const folded = wordFor(wordFor("ac-barringforemergency") ? "ac-barringformo-signalling" : "ac-barringinfo");
+  if (!folded || found.has("ac-BarringFactor")) return;
+  throw new InputError(
+    `${file}, line ${folded.line}: ${folded.text} has no values. Expand all subtrees before copying`,
+  );
+}
+
 function standardOf(words: Word[], file: string): Standard {
   const has = (pattern: RegExp): boolean => words.some(({ text }) => pattern.test(text));
   const [nbiot, lte] = [has(/^nprach-Periodicity-r13$/i), has(/^(prach-ConfigIndex|numberOfRA-Preambles)$/i)];
@@ -87,6 +98,8 @@ function standardOf(words: Word[], file: string): Standard {
 
 /** The parameters that the text holds. The n-th use of a level's parameter belongs to level n. */
 export function readSib(text: string, file: string): Sib {
+  if (/^\s*(<|\{\\rtf)/.test(text))
+    throw new InputError(`${file}: is XML or rich text. Save the decoded SIB as plain text or JSON`);
   const words = wordsOf(text);
   const standard = standardOf(words, file);
   const found = findValues(words, standard);
@@ -107,7 +120,10 @@ export function readSib(text: string, file: string): Sib {
     }
     if (read.length > 0) values[name] = isList ? read.slice(0, count) : read[0];
   }
-  if (standard === "lte") return { standard, values };
+  if (standard === "lte") {
+    checkUnfolded(words, found, file);
+    return { standard, values };
+  }
 
   const levels = [values["nprach-Periodicity"] ?? []].flat().length;
   values[THRESHOLDS] ??= [];

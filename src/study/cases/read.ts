@@ -49,6 +49,8 @@ function cellReader(table: Table, { index, path, keys }: Column, scenario: Tree)
     const text = table.text(row, index);
     const word = words.find((one) => String(one).toLowerCase() === text.toLowerCase());
     if (word !== undefined) return word;
+    if (/^#\S+$/.test(text))
+      table.reject(row, index, "that is a spreadsheet's error; correct it, or empty the cell");
     // "none" and "null" may mean that the key is to be removed, so they are not passed over.
     if (isGap(text) && !/^(none|null)$/i.test(text)) return undefined;
     if (/^[[{]/.test(text)) {
@@ -58,9 +60,10 @@ function cellReader(table: Table, { index, path, keys }: Column, scenario: Tree)
     }
     const number = takesNumber ? table.maybeNumber(row, index) : NaN;
     if (Number.isNaN(number)) return text;
-    // 30.000 devices are not 30.
+    // 30.000 devices are not 30. Files with semicolons mostly come from where 1.800 is 1800.
+    const mayBeGrouped = table.delimiter === ";" && !table.decimalMark;
     const counts = keys.some((key) => key.forms.some((form) => form.is === "number" && form.whole));
-    if (counts && /^[1-9]\d{0,2}[.,]\d{3}$/.test(text) && number < 1000)
+    if ((counts || mayBeGrouped) && /^[1-9]\d{0,2}[.,]\d{3}$/.test(text) && number < 1000)
       table.reject(row, index, "seems to have a thousands separator; write the number without one");
     return number;
   };

@@ -51,13 +51,31 @@ function assign(
   const old = Object.hasOwn(holder, name) ? holder[name] : undefined;
   const copy = { ...holder, [name]: assign(child, old, names, depth + 1, value) };
   if (copy[name] === undefined && (old !== undefined || child)) delete copy[name];
-  else for (const rival of rivalsOf((key && keysWithin(key, holder)) ?? {}, name)) delete copy[rival];
+  else {
+    const keys = (key && keysWithin(key, holder)) ?? {};
+    for (const rival of rivalsOf(keys, name)) {
+      // Entries that the user has named are too much to give up for one key.
+      const entries =
+        keys[rival].forms[0].is === "map" && isTree(copy[rival]) ? Object.keys(copy[rival]) : [];
+      if (entries.length > 0) {
+        const inside = [...names.slice(0, depth), rival, entries[0], ...names.slice(depth)].join(".");
+        throw new InputError(
+          `belongs to each of the ${rival}, so name one, as in ${inside}`,
+          names.join("."),
+        );
+      }
+      delete copy[rival];
+    }
+  }
   return copy;
 }
 
 /** A copy of the scenario with one key set, and without the keys that this one stands in for. Undefined removes the key. */
 export function withKey(scenario: Tree, path: string, value: unknown): Tree {
-  return assign(rootKey(modelNamed(scenario.model)), scenario, splitPath(scenario, path), 0, value) as Tree;
+  const model = modelNamed(scenario.model);
+  const usual = path.startsWith("schemes.") && model.usualSchemes?.(scenario);
+  const given = usual ? { schemes: usual, ...scenario } : scenario;
+  return assign(rootKey(model), given, splitPath(given, path), 0, value) as Tree;
 }
 
 /** As `withKey`, for each of these paths in turn. */

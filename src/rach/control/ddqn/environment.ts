@@ -1,10 +1,9 @@
 // Timed cells as a learner meets them: one step a period of the broadcast, features from 0 to 1, and one choice.
 import type { EpisodeAddress, Environment } from "../../../model/environment.ts";
 import type { Outcome } from "../../../model/model.ts";
-import { ACCESS_CLASSES, Observed, Seen, Watch } from "../../../wasm/module.ts";
+import { ACCESS_CLASSES, ALL_CLASSES, Observed, Seen, Watch } from "../../../wasm/module.ts";
 import type { Site } from "../../cell.ts";
 import { AccessEnvironment } from "../../environment.ts";
-import { ALL_CLASSES } from "../../settings.ts";
 import { ACTION, type Station } from "../station.ts";
 import type { Action } from "./actions.ts";
 import type { RewardKeys } from "./keys.ts";

@@ -16,6 +16,7 @@ import { encodingOf } from "../../../learn/task.ts";
 import type { Block, Context, Outcome, Row } from "../../../model/model.ts";
 import { type Site, withSite } from "../../cell.ts";
 import { episodeOf } from "../../cost.ts";
+import { cutoffSOf } from "../../groups.ts";
 import { planOf } from "../../plan.ts";
 import type { RachScenario } from "../../scenario.ts";
 import { playEpisodes } from "../play.ts";
@@ -62,7 +63,7 @@ function episodeSOf({ scenario, label, settings }: Learner): number {
     settings.episodeS === "auto"
       ? Math.ceil(SPARE_S + 2 * episodeOf(scenario, label).servingS)
       : settings.episodeS;
-  return Math.min(episodeS, scenario.cutoffS);
+  return Math.min(episodeS, cutoffSOf(scenario));
 }
 
 function policyMisfit(policy: Policy, station: Station): string | undefined {

@@ -1,0 +1,54 @@
+// A busy cell whose devices keep trying can collapse by chance: a run of bad luck leaves a backlog that never clears.
+// The replications that escape look flawless, so a few of them say nothing of how often it happens.
+import type { Row, Totals } from "../model/model.ts";
+import { groupsOf } from "./groups.ts";
+import { planOf } from "./plan.ts";
+import type { RachScenario } from "./scenario.ts";
+
+/** Collapses begin where about 0.38 of a level's transmissions fail for congestion, and soon grow rarer below that. */
+const BUSY_SHARE = 0.3;
+/** With fewer transmissions than this in a replication, a level has too few devices to keep a collapse going. */
+const LEAST_TRANSMISSIONS = 100;
+/** A mean delay over this share of the activations' period shows a large backlog, which chance hardly moves. */
+const BACKLOGGED = 0.1;
+/** Devices that give up after this many transmissions, as the TR's do, drain a backlog. */
+const FEW_TRANSMISSIONS = 10;
+/** After n replications without an event, Wilson's 95% bound on its chance is this over n plus this. */
+const Z_SQUARED = 3.84;
+
+const LOWERED = /(^|\.)(successProbability|connectedByShare|onTimeShare)$/;
+const RAISED = /(^|\.)(congestionLossShare|waitingShare)$/;
+
+function mayCollapse(scenario: RachScenario, { scheme, sums, estimates }: Totals<unknown>): boolean {
+  const { retry, maxTransmissions, barring } = planOf(scenario, scheme);
+  const isSteered =
+    scenario.schemes[scheme].control || ["ideal", "estimated", "custom"].includes(barring.type);
+  if (isSteered || (!retry && maxTransmissions <= FEW_TRANSMISSIONS)) return false;
+  const periodS = Math.max(...groupsOf(scenario).map((group) => (group.background ? 0 : group.periodS)));
+  if (!(estimates.meanDelayMs.mean! < BACKLOGGED * 1000 * periodS)) return false;
+  return sums.contended.some(
+    (contended, level) =>
+      contended >= LEAST_TRANSMISSIONS * scenario.replications &&
+      sums.collided[level] + sums.lostToDownlink[level] + sums.lostToTones[level] > BUSY_SHARE * contended,
+  );
+}
+
+/** The shares that a collapse would move, widened for one that the replications may have missed. */
+export function allowForCollapse(
+  scenario: RachScenario,
+  totals: Totals<unknown>,
+): Required<Pick<Row, "metrics" | "notes">> {
+  const metrics: Row["metrics"] = {};
+  if (!mayCollapse(scenario, totals)) return { metrics, notes: [] };
+  const chance = Z_SQUARED / (scenario.replications + Z_SQUARED);
+  for (const [name, estimate] of Object.entries(totals.estimates)) {
+    const { low, high } = estimate;
+    if (low === null || high === null) continue;
+    if (LOWERED.test(name)) metrics[name] = { ...estimate, low: (1 - chance) * low };
+    if (RAISED.test(name)) metrics[name] = { ...estimate, high: high + chance * (1 - high) };
+  }
+  const note =
+    "The cell is so busy that it may collapse by chance. The intervals of the shares allow for collapses that these " +
+    "replications missed, and narrow with more. The mean times are those of the replications that ran.";
+  return { metrics, notes: [note] };
+}
