@@ -1,9 +1,16 @@
-// `npx tsx bench/control-quality.ts [study] [lte] [nbiot] [ddqn]`: the controllers against their targets, and against the
-// best fixed settings that `tune` finds. It needs the package built, takes about eight minutes, and exits with 1 on a miss.
+// `npx tsx bench/control-quality.ts [study] [lte] [nbiot] [t300] [ddqn]`: the controllers against their targets and the
+// best fixed settings that `tune` finds. It needs the package built, takes about fifteen minutes, and exits with 1 on a miss.
 import { type Row, run, tune } from "rachlab";
 
 const FEEDBACK = { control: { type: "feedback" } };
 const STUDY_CELL = { model: "rach", rach: { maxTransmissions: 200 } };
+const CUTOFF_S = 7200;
+
+/** A kind of fixed barring, and its keys that `tune` sets. */
+interface Kind {
+  barring: object;
+  vary: Record<string, null>;
+}
 const BACKOFF = { "rach.backoffMs": null };
 const FACTOR = {
   barring: { type: "fixed" },
@@ -28,7 +35,7 @@ const rowOf = async (scenario: object, scheme: object): Promise<Row> =>
 
 async function bestFixed(
   scenario: object,
-  kinds: { barring: object; vary: Record<string, null> }[],
+  kinds: Kind[],
   question: { minimise: string; require?: string },
 ): Promise<{ value: number; setting: string }> {
   let best = { value: Infinity, setting: "none" };
@@ -61,37 +68,35 @@ async function study(): Promise<void> {
   }
 }
 
-/**
- * The time to connect 99%, at each load. Collapsed cells cost the most to simulate, so the search stops each of them
- * `searchS` after the last activation, which is well after the best setting has finished.
- */
+/** A collapsed cell costs the most to simulate, so a search follows no setting for longer than this many times feedback's time. */
+const SEARCH_REACH = 3;
+
+/** The time to connect 99%, at each load. */
 async function realCell(
-  standard: string,
-  traffic: object,
+  name: string,
+  cell: object,
+  kinds: Kind[],
   loads: number[],
   fullLoad: number,
-  searchS: number,
 ): Promise<void> {
   let logSum = 0;
   for (const devices of loads) {
-    const cell = { model: "rach", network: { standard }, traffic: { ...traffic, devices }, cutoffS: 7200 };
-    const scenario = { ...cell, replications: standard === "lte" ? 4 : 20 };
-    const kinds = standard === "lte" ? [FACTOR] : [NO_BARRING, ROTATION];
-    const fixed = await bestFixed({ ...scenario, cutoffS: searchS }, kinds, { minimise: "timeToConnectS" });
+    const scenario = { model: "rach", cutoffS: CUTOFF_S, ...cell, sweep: { "traffic.devices": [devices] } };
     const plainS = valueOf(await rowOf(scenario, {}), "timeToConnectS");
     const feedbackS = valueOf(await rowOf(scenario, FEEDBACK), "timeToConnectS");
-    logSum += Math.log(feedbackS / fixed.value);
+    const cutoffS = Math.ceil(SEARCH_REACH * feedbackS);
+    const fixed = await bestFixed({ ...scenario, cutoffS }, kinds, { minimise: "timeToConnectS" });
+    logSum += Math.log(feedbackS / Math.min(fixed.value, cutoffS));
     const [defaults, tuned, ours] = [plainS, fixed.value, feedbackS].map((timeS) => `${timeS.toFixed(1)} s`);
-    const isFastEnough = devices <= fullLoad || 2 * feedbackS <= Math.min(plainS, cell.cutoffS);
     report(
-      isFastEnough,
-      `${standard}, ${devices} devices: defaults ${defaults}, tuned ${tuned} (${fixed.setting}), feedback ${ours}`,
+      devices <= fullLoad || 2 * feedbackS <= Math.min(plainS, CUTOFF_S),
+      `${name}, ${devices} devices: defaults ${defaults}, tuned ${tuned} (${fixed.setting}), feedback ${ours}`,
     );
   }
   const ratio = Math.exp(logSum / loads.length);
   report(
     ratio <= 1.25,
-    `${standard}: feedback takes ${ratio.toFixed(2)} of the tuned time, on the geometric mean (target 1.25)`,
+    `${name}: feedback takes ${ratio.toFixed(2)} of the tuned time, on the geometric mean (target 1.25)`,
   );
 }
 
@@ -116,11 +121,18 @@ async function ddqn(): Promise<void> {
   }
 }
 
+const LTE = { network: { standard: "lte" }, replications: 4 };
+const NBIOT = { network: { standard: "nbiot" }, traffic: { shape: "uniform" }, replications: 20 };
+const PATIENT_NBIOT = { ...NBIOT, network: { standard: "nbiot", t300: 60_000 } };
+// At best the LTE cell serves 1,800 devices a second, and the NB-IoT cell 8.
+const LTE_LOADS = [5000, 10_000, 20_000, 40_000, 80_000, 180_000];
+const NBIOT_LOADS = [125, 250, 500, 1000, 2000, 5000];
+
 const parts: Record<string, () => Promise<void>> = {
   study,
-  // At best the LTE cell serves 1,800 devices a second, and the NB-IoT cell 8.
-  lte: () => realCell("lte", {}, [5000, 10_000, 20_000, 40_000, 80_000, 180_000], 18_000, 700),
-  nbiot: () => realCell("nbiot", { shape: "uniform" }, [125, 250, 500, 1000, 2000, 5000], 500, 3600),
+  lte: () => realCell("lte", LTE, [FACTOR, ROTATION], LTE_LOADS, 18_000),
+  nbiot: () => realCell("nbiot", NBIOT, [NO_BARRING, ROTATION], NBIOT_LOADS, 500),
+  t300: () => realCell("nbiot with t300 at 60 s", PATIENT_NBIOT, [NO_BARRING, ROTATION], NBIOT_LOADS, 500),
   ddqn,
 };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) await parts[name]();

@@ -59,6 +59,8 @@ export function explainIssues(root: Key, scenario: unknown, issues: readonly Iss
     return fault(`${found}. ${suggest(typeof value === "string" ? value : "", words.map(String))}`);
   }
   if (issue.code === "custom" || !key) return fault(`${found}: ${issue.message}`);
+  if (typeof value === "string" && groupsOf(key).some((keys) => wordsOf(keys.type).includes(value)))
+    return fault(`${found}, but must be written { type: ${value} }`);
   if ((issue.code === "too_small" || issue.code === "too_big") && Array.isArray(value)) {
     const bound = issue.code === "too_small" ? `least ${issue.minimum}` : `most ${issue.maximum}`;
     return fault(`has ${value.length} entries, but must have at ${bound}`);

@@ -40,6 +40,7 @@ export const rachPresets: Record<string, Preset> = {
     scenario: {
       model: "rach",
       rach: { maxTransmissions: 200 },
+      connectedByS: 10,
       schemes: {
         plain: {},
         tuned: { rach: { backoffMs: 960 }, barring: { type: "fixed", factor: 0.8, timeS: 4 } },

@@ -171,6 +171,7 @@ test("a signal that the cell cannot send is an error", async () => {
   }
   const idle = () => {};
   for (const [scheme, scenario, message] of [
+    [{ control: "feedback" }, small, /must be written \{ type: feedback \}/],
     [custom(idle, { updateMs: 100 }), small, /only in steps of 640 ms/],
     [custom(idle, { signal: "factor" }), nbiot, /NB-IoT bars only by classes/],
     [{ ...custom(idle), barring: { type: "estimated" } }, small, /can only start from none or fixed/],
