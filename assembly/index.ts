@@ -1,14 +1,9 @@
-export { reserveBytes as reserve, allocateBytes as allocate, mark, rewind } from "./core/arena";
-export { firstNonFinite, firstOutside } from "./math/checks";
+export * from "./kernels";
 export { exp, log, log10, pow, sin, cos, atan2 } from "./math/scalar";
 export { fillExp2, fillLog2, fillSinTurns } from "./math/elementary";
-export { createStream, seedStream } from "./random/stream";
-export { fillUniform, fillBelow, fillNormal, drawPoisson } from "./random/distributions";
-export { matrixProduct } from "./math/product";
 export * from "./radio/index";
 export * from "./learn/index";
 export * from "./links/index";
-export * from "./links/factor/index";
 export * from "./completion/index";
 export * from "./links/belief/index";
 export * from "./beam/index";

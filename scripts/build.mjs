@@ -24,6 +24,7 @@ const sources = ["assembly", "asconfig.json", "src", "scripts", "package.json", 
 /** Each step writes the folder of its name, from its inputs alone. */
 const steps = {
   wasm: { inputs: wasmSources, run: () => buildWasm("assembly/index.ts", "release", "build/wasm") },
+  kernels: { inputs: wasmSources, run: () => buildWasm("assembly/kernels.ts", "release", "build/kernels") },
   checked: {
     inputs: [...wasmSources, "test/wasm/probes.ts"],
     onlyWhenNamed: true,
@@ -48,7 +49,7 @@ const steps = {
       });
       writeNotices("build/lib", metafile);
       // The kernels stand alone, so that they can be copied into any project as one file.
-      const kernels = { ...bundle, entryPoints: ["src/kernels/index.ts"] };
+      const kernels = { ...bundle, entryPoints: ["src/kernels/index.ts"], conditions: ["rachlab-kernels"] };
       await build({ ...kernels, outfile: "build/lib/kernels.js" });
       await build({ ...kernels, outfile: "build/lib/kernels.cjs", format: "cjs" });
     },

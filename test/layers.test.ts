@@ -77,6 +77,21 @@ test("no export but a documented raw one takes more than seven arguments", () =>
   );
 });
 
+test("the kernels' module has every export that their bundle calls", () => {
+  const [all, own] = ["wasm", "kernels"].map((folder) =>
+    WebAssembly.Module.exports(new WebAssembly.Module(readFileSync(`build/${folder}/engine.wasm`))).map(
+      ({ name }) => name,
+    ),
+  );
+  const bundle = readFileSync("build/lib/kernels.js", "utf8");
+  const called = all.filter((name) => new RegExp(`wasm\\d*\\.${name}\\(|call\\(\\s*"${name}"`).test(bundle));
+  assert.ok(called.length > 20);
+  assert.equal(
+    called.filter((name) => !own.includes(name)),
+    [],
+  );
+});
+
 test("nothing on the way to a result uses arithmetic that differs between runtimes", () => {
   const unportable =
     /Math\.(a?(sin|cos|tan)h?|atan2|exp|expm1|log\w*|pow|hypot|cbrt|random)\b|(?<!\b2) \*\* /;

@@ -1,4 +1,3 @@
-export { elementsForWidth, fillArrayFactor } from "./array-factor";
 export { createCell } from "./cell";
 export { createEstimator } from "./estimator";
 export { createLayout } from "./layout";
@@ -6,4 +5,3 @@ export { createPlanner, planEdges } from "./planner";
 export { createRecentLayouts } from "./recent-layouts";
 export { loneSuccess } from "./shadowing";
 export { createReceiver } from "./receiver";
-export { decodeDevices, MAX_SNR_DB } from "./slot";

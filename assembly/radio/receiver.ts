@@ -22,7 +22,7 @@ export class ReceiverSettings {
 export class Receiver {
   preambles: i32 = this.settings.preambles;
   /** 1 + 1/sinr. */
-  private margin: f32 = <f32>(1 + Math.exp((-this.settings.sinrDb / 10) * Math.LN10));
+  private margin: f32 = <f32>(2 + Math.expm1((-this.settings.sinrDb / 10) * Math.LN10));
 
   constructor(public settings: ReceiverSettings) {}
 

@@ -28,22 +28,27 @@ export function fillNormal(out: Span<f32>, count: i32, random: Stream, deviation
   }
 }
 
+/** `Math.log` and `Math.exp` would add 6 kB of tables to the kernels' module. `log10` and `expm1` have none. */
+function ln(x: f64): f64 {
+  return Math.LN10 * Math.log10(x);
+}
+
 /** ln k!, exact below 10 and by Stirling's series (error under 1e-10) from there. */
 function logFactorial(k: f64): f64 {
   if (k < 10) {
     let product = 1.0;
     for (let i = 2.0; i <= k; i++) product *= i;
-    return Math.log(product);
+    return ln(product);
   }
   const r = 1 / (k * k);
-  return (k + 0.5) * Math.log(k) - k + 0.9189385332046727 + (1.0 / 12 - r * (1.0 / 360 - r / 1260)) / k;
+  return (k + 0.5) * ln(k) - k + 0.9189385332046727 + (1.0 / 12 - r * (1.0 / 360 - r / 1260)) / k;
 }
 
 /** A Poisson count: by inversion for small means, else by Hörmann's transformed rejection (PTRS, 1993). */
 export function drawPoisson(random: Stream, mean: f64): i32 {
   if (mean < 10) {
     let k = 0;
-    let mass = Math.exp(-mean);
+    let mass = 1 / (1 + Math.expm1(mean));
     for (let rest = random.uniform() - mass; rest > 0; rest -= mass) mass *= mean / <f64>++k;
     return k;
   }
@@ -58,6 +63,6 @@ export function drawPoisson(random: Stream, mean: f64): i32 {
     if (edge >= 0.07 && v <= squeeze) return <i32>k;
     if (k < 0 || (edge < 0.013 && v > edge)) continue;
     const hat = (v * (1.1239 + 1.1328 / (b - 3.4))) / (a / (edge * edge) + b);
-    if (Math.log(hat) <= k * Math.log(mean) - mean - logFactorial(k)) return <i32>k;
+    if (ln(hat) <= k * ln(mean) - mean - logFactorial(k)) return <i32>k;
   }
 }

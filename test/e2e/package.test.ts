@@ -103,7 +103,7 @@ test("kernels work by import, by require, in a worker and as the raw module", ()
   assertGains(node("node_modules/rachlab/examples/raw-module.mjs"));
 });
 
-test("an esbuild bundle of all kernels works, is under 75 kB gzipped and holds no other package", async () => {
+test("an esbuild bundle of all kernels works, is under 25 kB gzipped and holds no other package", async () => {
   const entry = file("all.js", `export * from "rachlab/kernels"; ${IMPORT} console.log(${GAINS});`);
   const outfile = join(project, "esbuild.js");
   const { metafile } = await esbuild.build({
@@ -117,7 +117,7 @@ test("an esbuild bundle of all kernels works, is under 75 kB gzipped and holds n
   assertGains(node(outfile));
   assert.is(Object.keys(metafile.inputs).length, 2);
   const bytes = gzipSync(readFileSync(outfile)).length;
-  assert.ok(bytes < 75_000, `${bytes} bytes`);
+  assert.ok(bytes < 25_000, `${bytes} bytes`);
 });
 
 test("a Vite bundle of the kernels works", async () => {

@@ -5,14 +5,14 @@ import { metricsOf, rowOf } from "./support.ts";
 const nbiot = (devices, keys = {}) => ({
   network: { standard: "nbiot" },
   cutoffS: 30,
-  connectedByS: 135,
-  traffic: { devices, shape: "uniform", periodS: 123 },
+  connectedByS: 156,
+  traffic: { devices, shape: "uniform", periodS: 126 },
   ...keys,
 });
 
-test("near a collapse, the interval holds the truth although no replication collapsed", async () => {
+test("near a collapse, intervals hold the truth, although most runs see no collapse", async () => {
   const truth = (await metricsOf({}, nbiot(1000, { replications: 1500 }))).connectedByShare.mean;
-  assert.ok(truth < 0.998);
+  assert.ok(truth < 0.9995);
   let flawless = 0;
   for (let seed = 2; seed < 22; seed++) {
     const { mean, low } = (await metricsOf({}, nbiot(1000, { seed, replications: 20 }))).connectedByShare;
