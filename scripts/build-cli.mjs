@@ -5,32 +5,39 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { writeNotices } from "./notices.mjs";
 
+export const scriptOptions = {
+  bundle: true,
+  format: "cjs",
+  platform: "node",
+  target: "es2022",
+  mainFields: ["module", "main"],
+  define: { "import.meta.url": "$url" },
+  banner: { js: '"use strict"; const $url = require("node:url").pathToFileURL(__filename).href;' },
+  minify: true,
+  metafile: true,
+  logLevel: "warning",
+};
+
+/** The package.json by which the scripts of a folder find each other. */
+export const SCRIPTS_PACKAGE = { type: "commonjs", imports: { "#build/cli/*": "./*" } };
+
 export async function buildCli(dependencies) {
   const { metafile } = await build({
+    ...scriptOptions,
     entryPoints: {
       rachlab: "src/cli/main.ts",
       worker: "src/node/worker.ts",
       task: "src/node/slurm/task.ts",
       plot: fileURLToPath(import.meta.resolve("@observablehq/plot")),
     },
-    bundle: true,
-    format: "cjs",
-    platform: "node",
-    target: "es2022",
-    mainFields: ["module", "main"],
     // Plot comes only as ES modules, which Node cannot `require` before 20.19 and 22.12, and only reports need it.
     alias: { "@observablehq/plot": "#build/cli/plot.js" },
     external: [
       "#build/cli/*",
       ...dependencies.filter((name) => !/^(zod|yaml|commander|@assemblyscript|@observablehq)/.test(name)),
     ],
-    define: { "import.meta.url": "$url" },
-    banner: { js: '"use strict"; const $url = require("node:url").pathToFileURL(__filename).href;' },
-    minify: true,
-    metafile: true,
     outdir: "build/cli",
-    logLevel: "warning",
   });
   writeNotices("build/cli", metafile);
-  writeFileSync("build/cli/package.json", '{ "type": "commonjs", "imports": { "#build/cli/*": "./*" } }\n');
+  writeFileSync("build/cli/package.json", JSON.stringify(SCRIPTS_PACKAGE));
 }

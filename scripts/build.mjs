@@ -5,6 +5,7 @@ import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync 
 import { join } from "node:path";
 import { build } from "esbuild";
 import { buildCli } from "./build-cli.mjs";
+import { buildPython } from "./build-python.mjs";
 import { buildWasm } from "./build-wasm.mjs";
 import { buildWeb } from "./build-web.mjs";
 import { writeNotices } from "./notices.mjs";
@@ -55,6 +56,7 @@ const steps = {
     },
   },
   cli: { inputs: sources, run: () => buildCli(dependencies) },
+  python: { inputs: sources, onlyWhenNamed: true, run: buildPython },
   web: { inputs: [...sources, "bench"], run: buildWeb },
   types: {
     inputs: [...sources, "tsconfig.json"],

@@ -61,6 +61,7 @@ const AREAS: Record<string, [what: string, ...most: (number | string)[]][]> = {
     ["Replications", LIMITS.replications],
     ["Rows in a result; their size", LIMITS.resultRows, late(bytes(LIMITS.resultBytes))],
     ["Workers", MAX_WORKERS],
+    ["Cells in a vector environment of Python", LIMITS.environmentCells],
   ],
   Files: [
     ["A JSON scenario, not counting a saved result's rows", bytes(LIMITS.scenarioBytes)],

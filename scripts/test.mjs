@@ -9,7 +9,7 @@ import { parseArgs, stripVTControlCharacters } from "node:util";
 
 /** The checked run leaves out what tests no kernel, and the long statistical runs of kernels that others test. */
 const RELEASE_ONLY = [
-  /^test.(capacity|cli|e2e|node|report|stats|study|tables|validation|web)/,
+  /^test.(capacity|cli|e2e|node|python|report|stats|study|tables|validation|web)/,
   /(browser|commands|docs|layers|bindings|host|size)\.test/,
   /(adaptive|classify|coverage|published|reference)\.test/,
 ];

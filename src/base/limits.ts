@@ -18,6 +18,8 @@ export const LIMITS = {
   /** Groups of devices in a timed cell, and the coupling losses that one of them lists. */
   groups: 32,
   lossClasses: 1000,
+  /** Cells in one vector environment. */
+  environmentCells: 65_536,
   sweptKeys: 200,
   /** A result is held whole: its rows, one for each point and scheme, and their size as JSON. */
   resultRows: 500_000,

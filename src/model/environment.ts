@@ -1,5 +1,6 @@
 // What a model that can be controlled offers: many cells, stepped together, on flat typed arrays.
 // Built-in controllers, users' functions, the DDQN and the Python client all go through it.
+import { InputError, quote } from "../base/errors.ts";
 import type { Outcome } from "./model.ts";
 
 /** Which episode to play. Episode n of a seed has the devices of replication n in `run()`. */
@@ -33,4 +34,13 @@ export interface Environment {
   score(cell: number): void;
   /** What the episodes that were scored came to, in the order of scoring, as `Model.simulate` gives it. */
   outcome(): Outcome;
+}
+
+/** A user's action, which must be one of that many. `key` is where a fault is said to lie. */
+export function checkAction(action: number, choices: number, key?: string): number {
+  if (Number.isInteger(action) && action >= 0 && action < choices) return action;
+  throw new InputError(
+    `the action is ${quote(action)}, but must be a whole number from 0 to ${choices - 1}`,
+    key,
+  );
 }

@@ -6,7 +6,7 @@ import { InputError, quote, suggest } from "../base/errors.ts";
 import type { Source } from "../model/keys.ts";
 import { presets } from "../presets/index.ts";
 import { withCasesOverruled } from "../study/cases/list.ts";
-import { mapFileKeys, readFileKeys, withCasesRead } from "../study/scenario/files.ts";
+import { asScenario, mapFileKeys, readFileKeys, withCasesRead } from "../study/scenario/files.ts";
 import type { Tree } from "../model/tree.ts";
 import { readBytes, readText, streamText } from "./files.ts";
 
@@ -44,7 +44,7 @@ async function readScenario(source: string): Promise<Tree> {
  * Paths in a file, a table of cases included, are relative to that file; all others to the working folder.
  */
 export async function loadScenario(source: string | Tree, settings: readonly string[] = []): Promise<Tree> {
-  let scenario = typeof source === "string" ? await readScenario(source) : source;
+  let scenario = typeof source === "string" ? await readScenario(source) : asScenario(source);
   if (settings.length > 0) {
     const { withSetting } = await import("../study/scenario/text.ts");
     scenario = settings.reduce(withSetting, scenario);

@@ -1,2 +1,2 @@
 export type { BarringRule, Observation } from "./barring.ts";
-export type { AccessController, CellSeen, LevelSeen, Signals } from "./control/custom.ts";
+export type { AccessController, AccessPicker, CellSeen, LevelSeen, Signals } from "./control/custom.ts";

@@ -1,7 +1,7 @@
 // What a key means in one scenario: whether it has any effect, its value in force, and the standard's values for it.
 import type { KeyFacts } from "../model/model.ts";
 import { type Tree, lookUp, rootKey } from "../model/tree.ts";
-import { type Control, controlOf } from "./control/index.ts";
+import { type Control, controlOf, keepsBackoff } from "./control/index.ts";
 import { stationOf } from "./control/station.ts";
 import { cutoffSOf, groupsOf } from "./groups.ts";
 import { namesIn } from "./network/keys.ts";
@@ -126,8 +126,7 @@ function factsIn(
   if (name !== "backoffMs")
     return { unused: !usesProcedureKey(plan, name), value: (plan.rach as Tree)[name] };
   return {
-    // A built-in controller sets the backoff of every response.
-    unused: control && control.type !== "custom",
+    unused: !keepsBackoff(control),
     value: plan.backoffMs,
     standard: { name: "Backoff indicator", values: BACKOFFS_MS[plan.standard] },
   };

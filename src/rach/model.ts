@@ -7,7 +7,7 @@ import { withSite } from "./cell.ts";
 import { checkScenario } from "./check.ts";
 import { allowForCollapse } from "./collapse.ts";
 import { learnerOf, learnerSummary, trainLearner, trainingsOf } from "./control/ddqn/scheme.ts";
-import { controlOf } from "./control/index.ts";
+import { controlOf, keepsBackoff } from "./control/index.ts";
 import { stationOf } from "./control/station.ts";
 import { devicesMs, replicationMs } from "./cost.ts";
 import { rachFigures } from "./figures.ts";
@@ -46,8 +46,7 @@ function usedBy(scenario: RachScenario, label: string): Row["used"] {
           plan.barring.type === "fixed" ? `factor ${plan.barring.factor}, ${plan.barring.timeS} s` : "none",
       },
     station && { "control.signal": station.signal, "control.updateMs": station.updateMs },
-    plan.rach.backoffMs === "auto" &&
-      (!control || control.type === "custom") && { "rach.backoffMs": plan.backoffMs },
+    plan.rach.backoffMs === "auto" && keepsBackoff(control) && { "rach.backoffMs": plan.backoffMs },
     loads.length > 0 && { "barring.load": loads.length > 1 ? loads.join(", ") : loads[0] },
   );
 }

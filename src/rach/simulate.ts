@@ -5,10 +5,11 @@ import type { Block, Context, Outcome } from "../model/model.ts";
 import { Stop, Watch } from "../wasm/module.ts";
 import type { Settings } from "../wasm/structs.ts";
 import { type Cell, type Site, cellMaker } from "./cell.ts";
-import { customAgent } from "./control/custom.ts";
+import { type AccessController, type AccessPicker, customAgent } from "./control/custom.ts";
 import { learnerOf, playPolicy } from "./control/ddqn/scheme.ts";
 import { feedbackSettings } from "./control/feedback.ts";
 import { type Control, controlOf } from "./control/index.ts";
+import { playPicker } from "./control/picker.ts";
 import { playEpisodes } from "./control/play.ts";
 import { standingAction, stationOf } from "./control/station.ts";
 import { AccessEnvironment } from "./environment.ts";
@@ -95,6 +96,8 @@ async function simulateCustom(
   const plan = planOf(scenario, label);
   const station = stationOf(plan, control);
   const controller = await context.load(control.module);
+  if (control.actions)
+    return playPicker(site, station, control.actions, controller as AccessPicker, block, context);
   const environment = new AccessEnvironment(site, {
     cells: 1,
     station,
@@ -103,7 +106,7 @@ async function simulateCustom(
   });
   const start = (address: EpisodeAddress) => ({
     agent: customAgent(
-      controller,
+      controller as AccessController,
       station,
       createRandom({ ...address, stream: "control" }),
       `schemes.${label}.control`,

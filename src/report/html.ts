@@ -33,8 +33,7 @@ function abridged(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, abridged(child)]));
 }
 
-export function reportHtml(result: Result, figures: Figure[], document: Document): string {
-  const model = modelNamed(result.scenario.model);
+function makersOf(document: Document) {
   function element(tagAndClass: string, ...children: (Node | string)[]): HTMLElement {
     const [tag, className] = tagAndClass.split(".");
     const made = document.createElement(tag);
@@ -55,6 +54,28 @@ export function reportHtml(result: Result, figures: Figure[], document: Document
     );
   }
 
+  return { element, table };
+}
+
+/** The table of a result with its notes, as a part of someone else's page. */
+export function headlineTable(result: Result, document: Document): string {
+  const { element, table } = makersOf(document);
+  const rows = result.rows.slice(0, MOST_ROWS);
+  const metrics = withRequired(metricsOfResult(modelNamed(result.scenario.model), result), result);
+  const { header, body, notes } = summarise(rows, metrics);
+  const lines = [
+    ...(result.require ? [formatVerdicts(result)] : []),
+    ...(rows.length < result.rows.length
+      ? [`These are the first ${rows.length} of ${result.rows.length} rows.`]
+      : []),
+    ...notes,
+  ];
+  return element("div", table("table", header, body), ...lines.map((line) => element("p", line))).outerHTML;
+}
+
+export function reportHtml(result: Result, figures: Figure[], document: Document): string {
+  const model = modelNamed(result.scenario.model);
+  const { element, table } = makersOf(document);
   const rows = result.rows.slice(0, MOST_ROWS);
   const metrics = withRequired(metricsOfResult(model, result), result);
   const [headline, whole] = [summarise(rows, metrics), summarise(rows, metrics, Object.keys(metrics))];

@@ -42,6 +42,22 @@ test("a constant action is the fixed scheme with those settings", async () => {
   );
 });
 
+test("a custom function with actions picks among them at each boundary", async () => {
+  const picking = (module, backoffsMs = [120, 480]) => ({
+    control: { type: "custom", module, actions: { backoffsMs, barringFactors: [0.7] } },
+  });
+  assert.equal(
+    await metricsOf(
+      picking(() => 1),
+      small,
+    ),
+    await metricsOf({ rach: { backoffMs: 480 }, barring: { type: "fixed", factor: 0.7 } }, small),
+  );
+  const refusal = (scheme) => metricsOf(scheme, small).then(String, (error) => error.message);
+  assert.match(await refusal(picking(() => 2)), /control.module: the action is 2, but/);
+  assert.match(await refusal(picking(() => 0, [7])), /control.actions.backoffsMs: has a backoff of 7/);
+});
+
 test("cells stepped together are independent, show features from 0 to 1, and are rewarded for the mean wait", async () => {
   const traffic = { ...nbiot.traffic, leastDevices: 100 };
   const scenario = rach.schema.parse({ model: "rach", ...nbiot, traffic });

@@ -5,6 +5,7 @@ import { InputError, quote } from "../../base/errors.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Plan, Policy, Result, RunOptions } from "../../study/run.ts";
 import { judgedAgain } from "../../study/verdicts.ts";
+import { blankDocument } from "../document.ts";
 import { NoRoom, explainFileError } from "../files.ts";
 import { resultJson } from "../result-json.ts";
 import { type Contents, PARTIAL, makeFolder, writeWhole } from "../write.ts";
@@ -43,11 +44,8 @@ async function writeFiles(
 }
 
 async function report(result: Result): Promise<Record<string, Contents>> {
-  const [{ parseHTML }, { reportFiles }] = await Promise.all([
-    import("linkedom"),
-    import("../../report/files.ts"),
-  ]);
-  return reportFiles(result, parseHTML("<!doctype html><html><body></body></html>").document);
+  const [document, { reportFiles }] = await Promise.all([blankDocument(), import("../../report/files.ts")]);
+  return reportFiles(result, document);
 }
 
 /** This study's result if the folder holds it, or nothing if the study can go on there. Any other folder is refused. */

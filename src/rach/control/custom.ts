@@ -1,11 +1,13 @@
 // `control: custom`: the user's function, with observations and signals as plain objects.
+import * as z from "zod";
 import { InputError, quote, suggest } from "../../base/errors.ts";
 import type { Random } from "../../kernels/random.ts";
-import { moduleKey } from "../../model/keys.ts";
+import { key, moduleKey } from "../../model/keys.ts";
 import { isTree } from "../../model/tree.ts";
 import { ACCESS_CLASSES, Observed, Seen } from "../../wasm/module.ts";
 import { listValues } from "../network/parameters.ts";
 import { ACTION, type Agent, type Level, type Station } from "./station.ts";
+import { actionKeys } from "./ddqn/actions.ts";
 import { controlSchema } from "./keys.ts";
 
 /** One coverage level: its settings, and what was seen there since the last call. */
@@ -51,6 +53,9 @@ export interface Signals {
 }
 
 export type AccessController = (seen: Readonly<CellSeen>) => Signals | void;
+
+/** With `actions`: from the features that a DDQN sees to the index of an action. `step` counts from 0 in each replication. */
+export type AccessPicker = (features: number[], info: { step: number; random: Random }) => number;
 
 const SIGNALS = ["backoffMs", "barringFactor", "barringTimeS", "barredClasses", "rest"];
 const CLASSES = [...Array(ACCESS_CLASSES).keys()];
@@ -160,6 +165,12 @@ export const customSchema = controlSchema(
   "custom",
   "Your own function from what the base station sees to what it signals",
   {
-    module: moduleKey<AccessController>("A JavaScript file whose default export is the function"),
+    module: moduleKey<AccessController | AccessPicker>(
+      "A JavaScript file whose default export is the function",
+    ),
+    actions: key(
+      z.strictObject(actionKeys).optional(),
+      "With these, the function takes a DDQN's place: at each boundary it maps the features to an action's index",
+    ),
   },
 );

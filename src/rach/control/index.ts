@@ -5,6 +5,7 @@ import { key } from "../../model/keys.ts";
 import { STANDARD_NAMES } from "../network/parameters.ts";
 import type { Plan } from "../plan.ts";
 import { customSchema } from "./custom.ts";
+import { actionsOf } from "./ddqn/actions.ts";
 import { ddqnSchema } from "./ddqn/keys.ts";
 import { feedbackSchema } from "./feedback.ts";
 import { leastUpdateMs, stationOf } from "./station.ts";
@@ -23,9 +24,14 @@ export function controlOf({ control }: { control?: z.output<typeof controlKey> }
   return control?.type === "none" ? undefined : control;
 }
 
+/** Whether the scheme's own backoff is ever signalled. Other controllers pick one before the first device wakes. */
+export const keepsBackoff = (control: Control | undefined): boolean =>
+  !control || (control.type === "custom" && !control.actions);
+
 /** `path` is that of the scheme. */
 export function checkControl(control: Control, plan: Plan, path: string): void {
-  const { signal, updateMs } = stationOf(plan, control);
+  const station = stationOf(plan, control);
+  const { signal, updateMs } = station;
   const leastMs = leastUpdateMs(plan, signal);
   const { type } = plan.barring;
   if (leastMs === undefined) {
@@ -40,6 +46,8 @@ export function checkControl(control: Control, plan: Plan, path: string): void {
       `${path}.control.updateMs`,
     );
   }
+  if (control.type === "custom" && control.actions)
+    actionsOf(control.actions, station, `${path}.control.actions`);
   if (type !== "none" && !(type === "fixed" && signal === "factor")) {
     const allowed = signal === "factor" ? "none or fixed" : "none";
     throw new InputError(

@@ -34,8 +34,11 @@ export function blockContext(context: Context, { seed }: BaseScenario, first: nu
   };
 }
 
+/** Functions that may draw random numbers of their own, as a policy in Python may. They run on one thread, in order. */
+export const exempt = new WeakSet<object>();
+
 function modulesIn(value: unknown): unknown[] {
-  if (!isTree(value)) return [];
+  if (!isTree(value) || exempt.has(value.module as object)) return [];
   return value.type === "custom" && value.module ? [value.module] : Object.values(value).flatMap(modulesIn);
 }
 
