@@ -1,2 +1,4 @@
-export { ESTIMATES, LOW_RANK_ESTIMATE, blendEntries } from "./blend";
-export { createNeighbours, describeDonors, searchDonors } from "./neighbours";
+export { estimateFromHolders, listHolders } from "./holders";
+export { Estimate, estimateEntries } from "./estimates";
+export { createHearing, predictHearing, trainHearing } from "./hearing";
+export { KEPT as NEIGHBOURS_KEPT, createNeighbours, describeDonors, searchDonors } from "./neighbours";

@@ -10,6 +10,8 @@ import { transpose } from "../math/transpose";
 
 /** Neighbours kept for each row. */
 export const KEPT = 32;
+/** Keeps identical rows from taking infinite weight. The table has unit variance. */
+export const LEAST_DISTANCE: f32 = 1e-4;
 
 /** The nearest donors found so far. */
 @unmanaged
@@ -76,14 +78,12 @@ export function describeDonors(f: Factorisation, rows: Span<i32>, count: i32, va
   return { rows, count, moments: means };
 }
 
-/** Improves the list of `row` with these donors. */
-export function searchDonors(neighbours: Neighbours, row: i32, donors: Donors): void {
-  const f = neighbours.f;
+/** A new span with the distance from `row` to each donor. */
+export function distancesTo(donors: Donors, f: Factorisation, row: i32): Span<f32> {
   const known = f.rows.known.count(row);
   const columns = f.rows.known.indices(row);
   const values = f.rows.valuesOf(row);
   const count = donors.count;
-  const scratch = mark();
   // The mean of y² − 2y·mean + square is a weighted sum of rows of the moments.
   const index = reserve<i32>(known, 2);
   const weight = reserve<f32>(known, 2);
@@ -100,7 +100,14 @@ export function searchDonors(neighbours: Neighbours, row: i32, donors: Donors): 
   const distances = reserve<f32>(padded(count));
   for (let d = 0; d < count; d += LANES) distances.store4(d, f32x4.splat(ownSquare));
   addRows(distances, donors.moments, padded(count), index, weight, 2 * known);
+  return distances;
+}
 
+/** Improves the list of `row` with these donors. */
+export function searchDonors(neighbours: Neighbours, row: i32, donors: Donors): void {
+  const count = donors.count;
+  const scratch = mark();
+  const distances = distancesTo(donors, neighbours.f, row);
   const farthest = neighbours.distance.from(KEPT * row + KEPT - 1);
   for (let d = 0; d < count; d += LANES) {
     const nearer = f32x4.lt(distances.load4(d), farthest.splat4(0));

@@ -1,15 +1,13 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { simulateFrames } from "../../src/cran/frames.ts";
 import { scenarioSchema } from "../../src/cran/scenario.ts";
 import { createRandom } from "../../src/kernels/random.ts";
-import { readPowerTable } from "../../src/completion/read.ts";
+import { readPowerTable } from "../../src/completion/files/read.ts";
 import { type PowerMatrix, completeMatrix } from "../../src/completion/index.ts";
 import { methodOptions, methods } from "../../src/links/classifiers/methods.ts";
 import { Engine } from "../../src/wasm/engine.ts";
 import type { FeatureCase } from "../case.ts";
-import { pythonSeconds } from "../outside.ts";
+import { knnImputerSeconds, pythonSeconds } from "../outside.ts";
 import { survey } from "../surveys.ts";
 
 function classifierCase(
@@ -51,19 +49,6 @@ async function powder(): Promise<PowerMatrix> {
   const path = process.env.RACHLAB_POWDER;
   if (!path) return survey(5006, 29, 0.64).matrix;
   return (await readPowerTable(readFileSync(path, "utf8"), { missing: [-101], columns: ["!bus-*"] })).matrix;
-}
-
-function knnImputerSeconds({ rows, columns, values }: PowerMatrix): number {
-  const folder = mkdtempSync(join(tmpdir(), "rachlab-"));
-  const table = Array.from({ length: rows }, (_, i) =>
-    Array.from({ length: columns }, (__, j) => values[i * columns + j]),
-  );
-  try {
-    writeFileSync(join(folder, "table.json"), JSON.stringify(table));
-    return pythonSeconds("sklearn", "complete_sklearn.py", join(folder, "table.json"));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 }
 
 function completionCase(

@@ -1,86 +1,70 @@
 import type { Command } from "commander";
-import type { TableSummary } from "../completion/table.ts";
-import { attended, numberIn, printJson, repeated } from "./shared.ts";
+import { type TableCompletionOptions, tableOptions } from "../completion/options.ts";
+import { type TableSummary, describeCompletion } from "../completion/summary.ts";
+import type { CompletedTable } from "../completion/table.ts";
+import { addKeyOptions, flagOf, formatLines, inFlags } from "./options.ts";
+import { attended, printJson } from "./shared.ts";
 
-interface Options {
+interface Flags extends Omit<TableCompletionOptions, "chances"> {
   out: string;
-  missing?: string[];
-  columns?: string[];
-  real?: number[];
-  seed?: number;
+  chances?: string;
   json?: boolean;
 }
 
-function describe(summary: TableSummary, out: string): string {
-  const { rows, columns, measuredCells, filledCells, heldOutCells, rmseDb, rank, weights } = summary;
-  const line = (label: string, db: number, detail = ""): string =>
-    `  ${label.padEnd(13)}${db.toFixed(2).padStart(6)} dB${detail}`;
-  return [
-    `Filled ${filledCells} gaps from ${measuredCells} measured cells (${rows} rows, ${columns.length} columns) into ${out}`,
-    `Held-out RMSE, on ${heldOutCells} measured cells:`,
-    line("blend (used)", rmseDb.blend),
-    line("nearest rows", rmseDb.nearestRows, `  weight ${weights.nearestRows.toFixed(2)}`),
-    line("ALS", rmseDb.als, `  weight ${weights.als.toFixed(2)}, rank ${rank}`),
-    line("column mean", rmseDb.columnMean),
-    'This holds for gaps that are like the measured cells. Where a gap means "too weak to hear", its estimate is too high.',
-  ].join("\n");
-}
-
-async function complete(path: string, { out, json, ...options }: Options): Promise<void> {
+async function complete(
+  path: string,
+  { out, chances, json: _json, ...options }: Flags,
+): Promise<TableSummary> {
   const [{ checkDistinct, readText }, { writeWhole }, { completeTableInPieces }] = await Promise.all([
     import("../node/files.ts"),
     import("../node/write.ts"),
     import("../completion/table.ts"),
   ]);
-  await checkDistinct([path, out]);
-  let summary: TableSummary | undefined;
-  await attended(({ signal, onProgress }) => {
-    // The work runs as the file's contents, so a place that cannot be written is refused before it starts.
-    async function* contents(): AsyncGenerator<string> {
-      const completed = await completeTableInPieces(await readText(path), {
+  await checkDistinct([path, out, chances].filter((name) => name !== undefined));
+  return attended(async ({ signal, onProgress }) => {
+    let completed: CompletedTable | undefined;
+    // The work runs as the files' contents, so a place that cannot be written is refused before it starts.
+    async function* contents(which: "pieces" | "chancePieces"): AsyncGenerator<string> {
+      if (which === "pieces" && chances !== undefined) await writeWhole(chances, contents("chancePieces"));
+      completed ??= await completeTableInPieces(await readText(path), {
         ...options,
+        chances: chances !== undefined,
         name: path,
         signal,
         onProgress: (share) => onProgress({ share, remainingS: null }),
       });
-      summary = completed.summary;
-      for await (const piece of completed.pieces) {
+      for await (const piece of completed[which]!) {
         signal.throwIfAborted();
         yield piece;
       }
     }
-    return writeWhole(out, contents());
+    await writeWhole(out, contents("pieces"));
+    return completed!.summary;
   });
-  for (const note of summary!.notes) console.error(note);
-  if (json) printJson(summary);
-  else console.log(describe(summary!, out));
 }
 
 export function addComplete(parent: Command): void {
-  const anyNumber = numberIn(-Infinity, Infinity);
-  parent
+  const command = parent
     .command("complete")
     .description("fill the gaps in a table of received power, and say how far to trust the result")
     .argument(
-      "<matrix>",
-      "CSV, plain or .gz: a row for each device or sample, a column for each receiver, in dB",
+      "<table>",
+      "CSV, plain or .gz, in dB: a column for each receiver, or a log with a row for each reception",
     )
-    .requiredOption("--out <file>", "where to write the same table with its gaps filled")
-    .option("--missing <value>", "a number or word that marks a gap, such as -101; may be repeated", repeated)
-    .option(
-      "--columns <pattern...>",
-      "the columns of power, such as 'gw*' '!gw9' (default: those that look like it)",
-    )
-    .option(
-      "--real <value>",
-      "a value that looks like a marker but was measured; may be repeated",
-      (text, earlier?: number[]) => [...(earlier ?? []), anyNumber(text)],
-    )
-    .option(
-      "--seed <number>",
-      "picks the held-out cells (default: 1)",
-      numberIn(0, Number.MAX_SAFE_INTEGER, "whole"),
-    )
+    .requiredOption("--out <file>", "where to write the table with its gaps filled")
+    .option("--chances <file>", "where to write the chance that each receiver hears each row");
+  addKeyOptions(command, tableOptions.omit({ chances: true }))
     .option("--json", "print the summary as JSON")
-    .action(complete);
+    .action(async (path: string, flags: Flags) => {
+      const summary = await complete(path, flags).catch((error: unknown) =>
+        inFlags(error, (key) => flagOf(key.split(".")[0])),
+      );
+      const { lines, notes } = describeCompletion(summary);
+      const written = [flags.out, flags.chances].filter((name) => name !== undefined).join(" and ");
+      if (flags.json) printJson(summary);
+      else console.log(formatLines([...lines, ["written to", written]]));
+      for (const note of notes) console.error(note);
+    });
+  // One --columns takes several patterns.
+  command.options.find(({ long }) => long === "--columns")!.variadic = true;
 }

@@ -1,11 +1,69 @@
-// The measured cells of a table, and their division into cells to learn from and cells to test on.
-import type { SparseMatrix } from "../kernels/factorisation.ts";
+// The measured cells of a table, as a sparse matrix.
+import type { Positions, SparseMatrix } from "../kernels/factorisation.ts";
 import type { Random } from "../kernels/random.ts";
 
 export type Entries = SparseMatrix["entries"];
 
+/** Values in dB, [rows][columns], with NaN for a gap. */
+export interface PowerMatrix {
+  rows: number;
+  columns: number;
+  values: ArrayLike<number>;
+}
+
+const LEAST_SCALE_DB = 0.01;
+
+export function measuredCells({ rows, columns, values }: PowerMatrix): SparseMatrix {
+  let count = 0;
+  for (let cell = 0; cell < values.length; cell++) count += Number(!Number.isNaN(values[cell]));
+  const entries = {
+    start: new Int32Array(rows + 1),
+    column: new Int32Array(count),
+    value: new Float32Array(count),
+  };
+  for (let row = 0, n = 0; row < rows; entries.start[++row] = n) {
+    for (let j = 0; j < columns; j++) {
+      if (Number.isNaN(values[row * columns + j])) continue;
+      entries.column[n] = j;
+      entries.value[n++] = values[row * columns + j];
+    }
+  }
+  return { rows, columns, entries };
+}
+
+/** The cells of rows `first` to `end - 1` that `isWanted` passes. */
+export function positionsWhere(
+  columns: number,
+  first: number,
+  end: number,
+  isWanted: (cell: number) => boolean,
+): Positions {
+  const start = new Int32Array(end - first + 1);
+  const column: number[] = [];
+  for (let row = first; row < end; start[++row - first] = column.length) {
+    for (let j = 0; j < columns; j++) if (isWanted(row * columns + j)) column.push(j);
+  }
+  return { start, column: Int32Array.from(column) };
+}
+
+/** The least and the greatest value, gaps aside. */
+export function rangeOf(values: ArrayLike<number>): [number, number] {
+  let [least, most] = [Infinity, -Infinity];
+  for (let cell = 0; cell < values.length; cell++) {
+    if (values[cell] < least) least = values[cell];
+    if (values[cell] > most) most = values[cell];
+  }
+  return [least, most];
+}
+
+export function columnCounts({ columns, entries }: SparseMatrix): Int32Array {
+  const counts = new Int32Array(columns);
+  for (let k = 0; k < entries.column.length; k++) counts[entries.column[k]]++;
+  return counts;
+}
+
 /** The entries whose place passes `keep`. */
-function filterEntries({ start, column, value }: Entries, keep: (place: number) => boolean): Entries {
+export function filterEntries({ start, column, value }: Entries, keep: (place: number) => boolean): Entries {
   let count = 0;
   for (let k = 0; k < value.length; k++) count += Number(keep(k));
   const kept = {
@@ -46,6 +104,17 @@ export function meanSquare(values: Float32Array): number {
   return sum / values.length;
 }
 
+/** The entries with each column centred on its mean, and unit variance over all. */
+export function standardised({ entries, columns }: SparseMatrix): {
+  entries: Entries;
+  means: Float64Array;
+  scale: number;
+} {
+  const means = columnMeans(entries, columns);
+  const scale = Math.max(Math.sqrt(meanSquare(centred(entries, means, 1).value)), LEAST_SCALE_DB);
+  return { entries: centred(entries, means, scale), means, scale };
+}
+
 /** A random choice of rows with about `cells` entries, or the matrix itself if it has no more. */
 export function sampleRows(matrix: SparseMatrix, cells: number, random: Random): SparseMatrix {
   const { start, value } = matrix.entries;
@@ -70,28 +139,7 @@ export function shuffledIndices(count: number, random: Random): Int32Array {
   return order;
 }
 
-/** Both parts are centred on the means of `training`, so the held-out cells shape nothing that predicts them. */
-export interface Fold {
-  training: SparseMatrix;
-  heldOut: Entries;
-}
-
-const FOLDS = 10;
-/** Folds are added until this many cells are held out, and a fold holds out at most four times as many. */
-const ENOUGH_CELLS = 5000;
-
-/** Up to ten folds, each of which hides another tenth of the cells. There must be two cells at least. */
-export function makeFolds(matrix: SparseMatrix, scale: number, random: Random): Fold[] {
-  const count = matrix.entries.value.length;
-  const size = Math.min(Math.ceil(count / FOLDS), 4 * ENOUGH_CELLS);
-  const order = shuffledIndices(count, random);
-  return Array.from({ length: Math.ceil(Math.min(count, ENOUGH_CELLS) / size) }, (_, fold) => {
-    const isHidden = (k: number): boolean => order[k] >= fold * size && order[k] < (fold + 1) * size;
-    const seen = filterEntries(matrix.entries, (k) => !isHidden(k));
-    const means = columnMeans(seen, matrix.columns);
-    return {
-      training: { ...matrix, entries: centred(seen, means, scale) },
-      heldOut: centred(filterEntries(matrix.entries, isHidden), means, scale),
-    };
-  });
+/** The value that this share of the rising `sorted` lies below. */
+export function quantile(sorted: ArrayLike<number>, share: number): number {
+  return sorted[Math.floor(share * (sorted.length - 1))];
 }

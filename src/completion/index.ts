@@ -1,8 +1,5 @@
-export {
-  type CompletedMatrix,
-  type CompletionOptions,
-  type CompletionSummary,
-  type PowerMatrix,
-  completeMatrix,
-} from "./matrix.ts";
-export { type TableCompletionOptions, type TableSummary, completeTable } from "./table.ts";
+export type { PowerMatrix } from "./cells.ts";
+export { type CompletedMatrix, type CompletionSummary, completeMatrix } from "./matrix.ts";
+export type { CompletionOptions, TableCompletionOptions } from "./options.ts";
+export type { TableSummary } from "./summary.ts";
+export { completeTable } from "./table.ts";

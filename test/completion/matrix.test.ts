@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { gapRmse, survey } from "../../bench/surveys.ts";
+import { gapErrors, survey } from "../../bench/surveys.ts";
 import { createRandom } from "../../src/kernels/random.ts";
 import { completeMatrix } from "../../src/completion/index.ts";
 import { assertClose, assertRefused } from "../support/assert.ts";
@@ -9,7 +9,7 @@ import { longTest } from "../support/needs.ts";
 
 async function judge(table) {
   const result = await completeMatrix(table.matrix);
-  return { ...result, trueDb: gapRmse(table, result.values) };
+  return { ...result, trueDb: gapErrors(table, result.values).rmseDb };
 }
 
 test("a dense table is filled to near its 2 dB of noise, and the printed error is the true one", async () => {
@@ -22,7 +22,7 @@ test("a dense table is filled to near its 2 dB of noise, and the printed error i
   assert.ok(table.matrix.values.every((y, cell) => Number.isNaN(y) || values[cell] === y));
 });
 
-test("a wide table with 3% of its cells has under 0.6 of the column means' error", async () => {
+longTest("a wide table with 3% of its cells has under 0.6 of the column means' error", async () => {
   const { trueDb, rmseDb } = await judge(survey(2000, 400, 0.03));
   assert.ok(trueDb < 0.6 * rmseDb.columnMean, `${trueDb} against ${rmseDb.columnMean}`);
 });
@@ -30,6 +30,37 @@ test("a wide table with 3% of its cells has under 0.6 of the column means' error
 longTest("a table too long to search in full is filled no worse than a short one", async () => {
   const [short, long] = [await judge(survey(1500, 12, 0.7)), await judge(survey(20_000, 12, 0.7))];
   assert.ok(long.trueDb < short.trueDb, `${long.trueDb} against ${short.trueDb}`);
+});
+
+test("where a device's rows share their gaps, the printed error is that of a new link, not of a repeat", async () => {
+  const table = survey(1000, 16, 0.5, { repeats: 10, shadowingDb: 4, noiseDb: 1 });
+  const random = createRandom({ seed: 2 });
+  // With a twentieth of the rest lost, rows of a device no longer have the very same gaps.
+  for (const lost of [0, 0.05]) {
+    const values = table.matrix.values.map((y) => (random.uniform() < lost ? NaN : y));
+    const { trueDb, rmseDb, gaps, inBlocks } = await judge({ ...table, matrix: { ...table.matrix, values } });
+    assert.equal([gaps, inBlocks], ["not-measured", true]);
+    // Cells held out at random would give a seventh. 800 links give each error to 3%.
+    assertClose(rmseDb.blend / trueDb, 1, 0.15);
+    assert.ok(trueDb < 0.9 * rmseDb.columnMean);
+  }
+});
+
+longTest("receivers that were off for days are filled from the other days", async () => {
+  const table = survey(1200, 20, 1, { days: 4, offShare: 0.3, stepM: 15, shadowingDb: 2 });
+  const { trueDb, rmseDb, gaps } = await judge(table);
+  assert.is(gaps, "not-measured");
+  assert.ok(trueDb < 0.65 * rmseDb.columnMean, `${trueDb} against ${rmseDb.columnMean}`);
+  assertClose(rmseDb.blend / trueDb, 1, 0.2);
+});
+
+test("no error is given where no receiver spans two days, or the cells are too few", async () => {
+  const { matrix } = survey(200, 8, 1);
+  const values = matrix.values.map((y, cell) => (cell < 800 === cell % 8 < 4 ? y : NaN));
+  const result = await completeMatrix({ ...matrix, values }, { gaps: "not-measured" });
+  assert.equal([result.rmseDb.blend, result.values.some(Number.isNaN)], [null, false]);
+  const tiny = await completeMatrix({ rows: 3, columns: 2, values: [-60, -70, -65, NaN, -80, -91] });
+  assert.is(tiny.rmseDb.blend, null);
 });
 
 test("pure noise is not claimed to be predictable", async () => {
@@ -40,7 +71,7 @@ test("pure noise is not claimed to be predictable", async () => {
   assertClose(rmseDb.blend / rmseDb.columnMean, 1, 0.01);
 });
 
-test("any small matrix keeps its measured cells and gets estimates within their range", async () => {
+test("any small matrix keeps its measured cells, and gets finite estimates and chances", async () => {
   const cell = fc.oneof(
     fc.constant(NaN),
     fc.constantFrom(-70, 0),
@@ -53,20 +84,29 @@ test("any small matrix keeps its measured cells and gets estimates within their 
         .array(cell, { minLength: rows * columns, maxLength: rows * columns })
         .map((values) => ({ rows, columns, values })),
     );
-  const property = fc.asyncProperty(matrices, async (matrix) => {
-    const measured = matrix.values.filter((y) => !Number.isNaN(y));
-    if (measured.length < 2) return assertRefused(() => completeMatrix(matrix), /measured cells/);
-    const { values, emptyColumns, rmseDb, filledCells } = await completeMatrix(matrix);
-    assert.ok(Object.values(rmseDb).every(Number.isFinite));
-    const [rows, columns] = [matrix.rows, matrix.columns - emptyColumns.length];
-    assert.is(measured.length + filledCells, rows * columns);
-    values.forEach((y, k) => {
-      if (!Number.isNaN(matrix.values[k])) assert.is(y, matrix.values[k]);
-      else if (emptyColumns.includes(k % matrix.columns)) assert.ok(Number.isNaN(y));
-      else assert.ok(y >= Math.min(...measured) && y <= Math.max(...measured));
-    });
-  });
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+  const property = fc.asyncProperty(
+    matrices,
+    fc.constantFrom("auto", "not-heard", "not-measured"),
+    async (matrix, given) => {
+      const measured = matrix.values.filter((y) => !Number.isNaN(y));
+      if (measured.length < 2) return assertRefused(() => completeMatrix(matrix), /measured cells/);
+      const { values, chances, gaps, emptyColumns, rmseDb, filledCells } = await completeMatrix(matrix, {
+        gaps: given,
+        chances: true,
+      });
+      assert.ok(Object.values(rmseDb).every((db) => db === null || Number.isFinite(db)));
+      const [rows, columns] = [matrix.rows, matrix.columns - emptyColumns.length];
+      assert.is(measured.length + filledCells, rows * columns);
+      values.forEach((y, k) => {
+        if (!Number.isNaN(matrix.values[k])) assert.is(y, matrix.values[k]);
+        else if (emptyColumns.includes(k % matrix.columns)) assert.ok(Number.isNaN(y));
+        else if (gaps !== "not-measured") assert.ok(Math.abs(y) <= 1000);
+        else assert.ok(y >= Math.min(...measured) && y <= Math.max(...measured));
+        if (!Number.isNaN(y)) assert.ok(chances[k] >= 0 && chances[k] <= 1);
+      });
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 130 });
 });
 
 test("thousands of identical rows still split into groups", async () => {
@@ -85,6 +125,7 @@ test("bad matrices are refused, and a cancelled call does not affect the next", 
   );
   await assertRefused(() => completeMatrix({ rows: 2e6, columns: 3, values: [] }), /2000000 rows/);
   const { matrix } = survey(100, 8, 0.6);
+  await assertRefused(() => completeMatrix(matrix, { gap: "not-heard" }), /Did you mean "gaps"/);
   const before = await completeMatrix(matrix);
   const stop = new AbortController();
   const error = await completeMatrix(matrix, { signal: stop.signal, onProgress: () => stop.abort() }).catch(

@@ -6,7 +6,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { survey } from "../../bench/surveys.ts";
 import { completeTable } from "../../src/completion/index.ts";
-import { assertRefused } from "../support/assert.ts";
+import { assertClose, assertRefused } from "../support/assert.ts";
 
 const { values } = survey(60, 4, 0.7).matrix;
 // Every row gets a measurement, so that every gap can be filled.
@@ -66,6 +66,33 @@ test("patterns choose and exclude columns", async () => {
   await assertRefused(() => chosen("!gw*", "!spreading"), /no column of received power/);
 });
 
+test("a file that is neither a table of power nor a log is refused, and an SNR is not taken as power", async () => {
+  const lines = (header, line) => `${header}\n${Array.from({ length: 30 }, (_, i) => line(i)).join("\n")}\n`;
+  const foreign = lines("Empfänger,Pegel,Abstand", (i) => `e${i % 3},${-90 - (i % 17)},${(i % 11) - 7}`);
+  await assertRefused(
+    () => completeTable(foreign),
+    /only "Pegel" looks like received power.*like an SNR.*--receiver/,
+  );
+  const counts = lines("apples,pears", (i) => `${i % 7},${(3 * i) % 11}`);
+  await assertRefused(() => completeTable(counts), /no value is negative/);
+  const reports =
+    "frame,slot,site,sector,outcome,device,gain_db\n0,0,s0,0,detected,d4,-15.65\n0,0,s0,2,collision,,\n";
+  await assertRefused(() => completeTable(reports), /holds sector reports.*links classify/);
+  assert.equal((await completeTable(csv({ others: { snr: (i) => (i % 11) - 7 } }))).columns, GATEWAYS);
+});
+
+test("values beside a marker are asked about", async () => {
+  const text = readFileSync("test/fixtures/power/near-markers.csv", "utf8");
+  await assertRefused(() => completeTable(text), /--missing -200 --missing -199 --missing -198/);
+  await assertRefused(
+    () => completeTable(text, { missing: [-200] }),
+    /line 2: -199, -198 lie far.* 6 of 724 cells/,
+  );
+  // Taken as measured, they give 12.9 dB.
+  assertClose((await completeTable(text, { missing: [-200, -199, -198] })).rmseDb.blend, 4.2, 0.4);
+  assert.is((await completeTable(text, { missing: [-200], real: [-199, -198] })).measuredCells, 724);
+});
+
 test("a marker that was not named is refused, wherever it lies; whole-number readings are no marker", async () => {
   for (const digits of [0, 3]) {
     for (const gap of ["-101", "100", "-200", "0", "-999", "-77.7"]) {
@@ -100,7 +127,7 @@ test("a row of units is copied, and a row with nothing measured gets the column 
   const { text, emptyLines, filledCells, notes } = await completeTable("a,b\n-,-\n-60,-70\n\n,\n-62,-73\n");
   assert.match(text, /^a,b\n-,-\n-60,-70\n-6\d\.\d\d,-\d\d\.\d\d\n-62,-73\n$/);
   assert.equal([emptyLines, filledCells], [[5], 2]);
-  assert.match(notes.join(" "), /column means, and have their error: line 5\. .*row of units: line 2\./);
+  assert.match(notes.join(" "), /row of units: line 2\. .*column means, and have their error: line 5\./);
 });
 
 test("the order of the columns and a separator at the end of each line change nothing, and a total is refused", async () => {
@@ -140,7 +167,31 @@ test("the command writes the API's table, and leaves the old file when it refuse
     const { text, rmseDb } = await completeTable(csv({ gap: "-200" }), { missing: [-200] });
     assert.is(readFileSync(out, "utf8"), text);
     assert.match(command("--missing", "-200", "--out", given).stderr, "in.csv: is named twice");
-    assert.match(stdout, new RegExp(`column mean +${rmseDb.columnMean.toFixed(2)} dB`));
+    assert.match(stdout, `${rmseDb.blend.toFixed(2)} dB RMS, against ${rmseDb.columnMean.toFixed(2)} dB`);
+    assert.match(stdout, /columns of power +gw1, gw2, gw3, gw4\n/);
+
+    const chances = join(folder, "chances.csv");
+    const asked = [
+      "--missing",
+      "-200",
+      "--columns",
+      "gw*",
+      "!gw4",
+      "--gaps",
+      "not-heard",
+      "--json",
+      "--chances",
+    ];
+    assert.is(command(...asked, join(folder, "absent", "chances.csv")).status, 2);
+    assert.equal([readFileSync(out, "utf8"), readdirSync(folder).length], [text, 2]);
+    const summary = JSON.parse(command(...asked, chances).stdout);
+    const options = { missing: [-200], columns: ["gw*", "!gw4"], gaps: "not-heard", chances: true };
+    assert.equal(
+      { ...summary, text: readFileSync(out, "utf8"), chancesText: readFileSync(chances, "utf8") },
+      await completeTable(csv({ gap: "-200" }), options),
+    );
+    assert.equal([summary.gaps, summary.rmseDb.blend], ["not-heard", null]);
+    assert.match(readFileSync(chances, "utf8"), /^gw1,gw2,gw3,gw4\n([01]\.\d{4},){3}-\d/);
   } finally {
     rmSync(folder, { recursive: true });
   }

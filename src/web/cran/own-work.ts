@@ -2,6 +2,7 @@
 import { LIMITS } from "../../base/limits.ts";
 import type { ClassifyOptions } from "../../links/classify-options.ts";
 import { type ClassifiedFrame, classifyLinks } from "../../links/classify.ts";
+import { describeCompletion } from "../../completion/summary.ts";
 import { completeTableInPieces } from "../../completion/table.ts";
 import { formatLinks } from "../../links/files/output.ts";
 import { type Site, readSites } from "../../links/sites/read.ts";
@@ -17,6 +18,9 @@ export interface Product {
   notes: string[];
   scene?: MapScene;
 }
+
+const factsOf = (lines: [string, string][]): Product["facts"] =>
+  Object.fromEntries(lines.map(([label, value]) => [label[0].toUpperCase() + label.slice(1), value]));
 
 async function blobOf(pieces: AsyncIterable<string> | Iterable<string>): Promise<Blob> {
   const parts: Blob[] = [];
@@ -63,9 +67,7 @@ export async function classifyFiles(
   const csv = await blobOf(formatLinks(frames(), sites));
 
   const { lines, notes } = describeClassification(job.summary(), { thresholdDb: given.thresholdDb });
-  const facts = Object.fromEntries(
-    lines.map(([label, value]) => [label[0].toUpperCase() + label.slice(1), value]),
-  );
+  const facts = factsOf(lines);
   try {
     return { csv, facts, notes: [...notes, "The map shows the last frame."], scene: sceneOf(last!, sites) };
   } catch (tooLarge) {
@@ -83,12 +85,6 @@ export async function completeFile(
     signal,
     onProgress: (share) => tell(`${Math.round(100 * share)}%…`),
   });
-  const { rows, columns, filledCells, measuredCells, heldOutCells, rmseDb, notes } = summary;
-  const facts = {
-    Table: `${rows} rows, ${columns.length} columns of power`,
-    Filled: `${filledCells} gaps, from ${measuredCells} measured cells`,
-    "Held-out RMSE": `${rmseDb.blend.toFixed(2)} dB on ${heldOutCells} cells, against ${rmseDb.columnMean.toFixed(2)} dB for column means`,
-  };
-  const caution = 'Where a gap means "too weak to hear", its estimate is too high.';
-  return { csv: await blobOf(pieces), facts, notes: [...notes, caution] };
+  const { lines, notes } = describeCompletion(summary);
+  return { csv: await blobOf(pieces), facts: factsOf(lines), notes };
 }

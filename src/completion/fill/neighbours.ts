@@ -1,14 +1,12 @@
-import type { Positions, Factorisation } from "../kernels/factorisation.ts";
-import { createRandom } from "../kernels/random.ts";
-import { shuffledIndices } from "./cells.ts";
+import type { Factorisation } from "../../kernels/factorisation.ts";
+import { createRandom } from "../../kernels/random.ts";
+import type { Handle } from "../../wasm/module.ts";
+import { shuffledIndices } from "../cells.ts";
+import type { Job } from "../job.ts";
 import { groupRows } from "./groups.ts";
-import type { Job } from "./low-rank.ts";
 
 /** Donors are searched in blocks that stay in the processor's cache. */
 const DONORS_A_BLOCK = 528;
-
-/** Estimates `cells`, whose first row is `firstRow`, with these weights on the estimates of assembly/completion/blend.ts. */
-export type Blender = (weights: Float32Array, cells: Positions, firstRow?: number) => Float32Array;
 
 /**
  * Finds neighbours for the rows that `wanted` passes. `start` is that of the entries that were factorised,
@@ -20,7 +18,7 @@ export async function findNeighbours(
   start: Int32Array,
   variance: number,
   wanted: (row: number) => boolean,
-): Promise<Blender> {
+): Promise<Handle<"Neighbours">> {
   const { engine } = job;
   const { wasm } = engine;
   const { handle, size } = factorisation;
@@ -41,9 +39,5 @@ export async function findNeighbours(
       await job.pause();
     }
   }
-
-  return (weights, cells, firstRow = 0) =>
-    factorisation.valuesAt(cells, (out, positions) =>
-      wasm.blendEntries(out, neighbours, engine.upload(weights), positions, firstRow),
-    );
+  return neighbours;
 }

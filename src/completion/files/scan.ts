@@ -1,9 +1,9 @@
-import { readNumber } from "../tables/numbers.ts";
-import type { Table, TableRow } from "../tables/read.ts";
-import { isGap, isTotal } from "../tables/table.ts";
+import { readNumber } from "../../tables/numbers.ts";
+import type { Table, TableRow } from "../../tables/read.ts";
+import { isGap, isTotal } from "../../tables/table.ts";
 import { Profile } from "./columns.ts";
-import { MOST_DB, checkShape } from "./limits.ts";
-import type { PowerMatrix } from "./matrix.ts";
+import { MOST_DB } from "../limits.ts";
+import type { PowerMatrix } from "../cells.ts";
 
 export type ScannedMatrix = PowerMatrix & { values: Float64Array };
 
@@ -31,7 +31,6 @@ export class Scan {
 
   add(rows: TableRow[]): void {
     const { table, columns, profiles } = this;
-    checkShape(this.lines.length + rows.length, columns.length, table.name);
     const block = new Float64Array(rows.length * columns.length).fill(NaN);
     rows.forEach((row, i) => {
       if (isTotal(row.cells[0])) table.fail(row, "is a total, not a measurement; remove it");

@@ -1,6 +1,7 @@
 // Decides which columns of a table hold received power: by the user's patterns, or else by their names and values.
-import { InputError, quote, suggest } from "../base/errors.ts";
-import type { Table } from "../tables/read.ts";
+import { InputError, quote, suggest } from "../../base/errors.ts";
+import type { Table } from "../../tables/read.ts";
+import { quantile } from "../cells.ts";
 
 const NAMES_SUGGESTED = 40;
 
@@ -36,16 +37,21 @@ const NOT_POWER = {
   "named like a position":
     /^(x|y|z|coords?|lat|latitude|lon|lng|long|longitude|alt|altitude|easting|northing|height|elevation|floor|position|relativeposition|distance|speed|heading)$/,
   "named like a time or a label":
-    /^(time|timestamp|date|datetime|epoch|index|row|sample|frame|seq|label|name|channel|freq|frequency|sf|(building|space|user|phone|device|dev|node)?id)$/,
+    /^(time|timestamp|date|datetime|epoch|index|row|sample|frame|slot|sector|seq|sequence|counter|fcnt|port|label|name|channel|freq|frequency|sf|(building|space|user|phone|device|dev|node)?id)$/,
 };
 
-/** Why a column's name suggests something other than power. Its last word decides, units aside. */
-export function doubtFromName(name: string): string | undefined {
-  const words =
+export function wordsOf(name: string): string[] {
+  return (
     name
       .replace(/([a-z])([A-Z])/g, "$1 $2")
       .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? [];
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
+}
+
+/** Why a column's name suggests something other than power. Its last word decides, units aside. */
+export function doubtFromName(name: string): string | undefined {
+  const words = wordsOf(name);
   if (words.some((word) => /^(rssi?|rsrp|dbm?|power|gain)$/.test(word))) return undefined;
   const last = words.findLast((word) => !UNIT.test(word)) ?? "";
   return Object.entries(NOT_POWER).find(([, pattern]) => pattern.test(last))?.[0];
@@ -77,12 +83,12 @@ export class Profile {
   }
 
   /** Why the values suggest something other than power. One word among numbers may be a marker, so is no reason. */
-  doubt(othersAreNegative: boolean): string | undefined {
+  doubt(othersAreDbm: boolean): string | undefined {
     const { numbers, least, most } = this;
     if (this.texts > numbers && (numbers === 0 || this.variedText)) return "text";
     if (numbers === 0) return undefined;
     if (least < most && (least > FAR_DB || most < -FAR_DB)) return "too large for dB";
-    if (least >= 0 && othersAreNegative) return "never negative, unlike most columns";
+    if (least >= 0 && othersAreDbm) return "never negative, unlike most columns";
     if (least >= 0 && numbers > 2 && this.stepsOfOne === numbers - 1) return "a count of the rows";
     if (numbers >= 10 && least < most && most - least < 0.2) return "nearly constant, like a coordinate";
     return undefined;
@@ -90,10 +96,19 @@ export class Profile {
 }
 
 const FAR_DB = 300;
+/** A column whose values are all above the first, and above the usual weakest by the second, holds no received power. */
+const LEAST_RATIO_DB = -30;
+const FAR_ABOVE_DB = 50;
 
 /** For each profile, why its column does not seem to be power. */
 export function doubtsFromValues(profiles: Profile[]): (string | undefined)[] {
   const numeric = profiles.filter(({ numbers }) => numbers > 0);
   const inDbm = numeric.filter(({ least }) => least < -20).length > numeric.length / 2;
-  return profiles.map((profile) => profile.doubt(inDbm));
+  const lows = numeric.flatMap(({ least }) => (least < 0 ? [least] : [])).sort((a, b) => a - b);
+  const isRatio = ({ numbers, least }: Profile): boolean =>
+    numbers >= 10 && least > LEAST_RATIO_DB && least > quantile(lows, 0.5) + FAR_ABOVE_DB;
+  return profiles.map(
+    (profile) =>
+      profile.doubt(inDbm) ?? (isRatio(profile) ? "far above the other columns, like an SNR" : undefined),
+  );
 }

@@ -1,15 +1,8 @@
 // ALS on a table of unit variance, and the search for its rank and regularisation.
-import { Factorisation, FitError, type SparseMatrix } from "../kernels/factorisation.ts";
-import type { Engine } from "../wasm/engine.ts";
-import { type Fold, meanSquare } from "./cells.ts";
-
-/** What the steps of one completion share. */
-export interface Job {
-  engine: Engine;
-  seed: number;
-  /** Lets other events run, and throws once the work is cancelled. */
-  pause(): Promise<void>;
-}
+import { Factorisation, FitError, type SparseMatrix } from "../../kernels/factorisation.ts";
+import { meanSquare } from "../cells.ts";
+import type { Job } from "../job.ts";
+import type { Fold } from "./folds.ts";
 
 export interface LowRank {
   rank: number;
@@ -28,7 +21,7 @@ const MOVES = [
   [0.75, 0.5],
 ];
 const SWEEPS = 10;
-/** These are enough to compare settings, in a table with at least `DENSE_SHARE` of its cells. */
+/** These are enough for all but the last per cent of accuracy, in a table with at least `DENSE_SHARE` of its cells. */
 const QUICK_SWEEPS = 4;
 const DENSE_SHARE = 0.25;
 const MOST_RANK = 64;
@@ -36,10 +29,14 @@ const LEAST_SHRINKAGE = 1 / 1024;
 /** A change that gains less than this share of the error is not worth its time. Twice the rank must gain twice as much. */
 const LEAST_GAIN = 0.005;
 
+export function quickSweeps({ rows, columns, entries }: SparseMatrix): number {
+  return entries.value.length >= DENSE_SHARE * rows * columns ? QUICK_SWEEPS : SWEEPS;
+}
+
 export async function fitLowRank(
   job: Job,
   matrix: SparseMatrix,
-  { rank, shrinkage }: LowRank,
+  { rank, shrinkage }: Omit<LowRank, "error">,
   sweeps = SWEEPS,
 ): Promise<Factorisation> {
   const count = matrix.entries.value.length;
@@ -58,10 +55,8 @@ export async function fitLowRank(
 async function heldOutError(job: Job, folds: Fold[], settings: LowRank): Promise<number> {
   let sum = 0;
   for (const { training, heldOut } of folds) {
-    const isDense = training.entries.value.length >= DENSE_SHARE * training.rows * training.columns;
-    const sweeps = isDense ? QUICK_SWEEPS : SWEEPS;
     const estimates = await job.engine.scoped(async () =>
-      (await fitLowRank(job, training, settings, sweeps)).predict(heldOut),
+      (await fitLowRank(job, training, settings, quickSweeps(training))).predict(heldOut),
     );
     sum += meanSquare(estimates.map((estimate, k) => estimate - heldOut.value[k]));
   }

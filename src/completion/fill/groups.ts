@@ -1,7 +1,7 @@
 // In a long table each row is compared only with the rows of a few groups, so that the time is linear in the rows.
-import type { Factorisation } from "../kernels/factorisation.ts";
-import { gemm } from "../kernels/matrix.ts";
-import type { Random } from "../kernels/random.ts";
+import type { Factorisation } from "../../kernels/factorisation.ts";
+import { gemm } from "../../kernels/matrix.ts";
+import type { Random } from "../../kernels/random.ts";
 
 const SIMILAR_ROWS = 2048;
 const MIXED_ROWS = 4096;

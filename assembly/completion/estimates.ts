@@ -1,26 +1,31 @@
-// Estimates entries as a weighted sum of several estimates, from the neighbours and from the factorisation.
+// Several estimates of each wanted entry, from the row's neighbours and from the factorisation.
 import { Span, allocate, mark, reserve, rewind } from "../core";
-import { mulAdd4, sum4 } from "../math/lanes";
+import { mulAdd4 } from "../math/lanes";
 import { Positions } from "../links/factor/positions";
 import { addRows, dotRows, scaleInto } from "../math/rows";
-import { KEPT, Neighbours } from "./neighbours";
+import { KEPT, LEAST_DISTANCE, Neighbours } from "./neighbours";
 
-/** Estimates 0-3 are means of the neighbours that know the entry, weighted by (nearest distance / own)^(1, 2, 4, 8). */
-export const LOW_RANK_ESTIMATE: i32 = 4;
-/** The mean of the neighbours' low-rank estimates, with the first of those weights. */
-const POOLED_ESTIMATE = 5;
-export const ESTIMATES: i32 = 6;
+/** The places in an entry's record. Closeness is the nearest row's distance over a row's own. */
+export const enum Estimate {
+  /** Four means of the neighbours that know the entry, weighted by closeness to the powers 1, 2, 4 and 8. */
+  neighbours = 0,
+  lowRank = 4,
+  /** The mean of the neighbours' low-rank estimates, weighted by closeness. */
+  pooled = 5,
+  /** Four means that `estimateFromHolders` writes. */
+  holders = 6,
+  /** No estimate: the sum of closeness⁴ over the neighbours that know the entry. */
+  support = 10,
+  size = 11,
+}
 
-/** Keeps identical rows from taking infinite weight. The table has unit variance. */
-const LEAST_DISTANCE: f32 = 1e-4;
 /** The weight of the low-rank estimate among the neighbours, where the nearest has 1. */
 const PRIOR_WEIGHT: f32 = 0.05;
 
-/** Writes the `wanted` entries, whose first line is `firstRow`. `blend` has a weight for each estimate. */
-export function blendEntries(
+/** Writes a record for each of the `wanted` entries, whose first line is `firstRow`. */
+export function estimateEntries(
   out: Span<f32>,
   neighbours: Neighbours,
-  blend: Span<f32>,
   wanted: Positions,
   firstRow: i32,
 ): void {
@@ -33,7 +38,7 @@ export function blendEntries(
   const totals = allocate<v128>(f.columns.lines, 2);
   const lowRank = reserve<f32>(f.columns.lines);
   const closeness = reserve<f32>(KEPT);
-  const shares = reserve<f32>(KEPT);
+  const pooledEstimates = reserve<f32>(f.columns.lines);
   const pooled = reserve<f32>(width);
   for (let i = 0; i < wanted.lines; i++) {
     const count = wanted.count(i);
@@ -62,18 +67,19 @@ export function blendEntries(
       }
     }
 
-    // The two low-rank estimates are linear in the row's factors, so one product gives their part of the blend.
-    const own = f.rows.factors.from((firstRow + i) * width);
-    const estimates = out.from(wanted.start[i]);
-    scaleInto(pooled, own, width, blend[LOW_RANK_ESTIMATE]);
-    scaleInto(shares, closeness, found, blend[POOLED_ESTIMATE] / allCloseness);
-    addRows(pooled, f.rows.factors, width, donors, shares, found);
-    dotRows(estimates, pooled, f.columns.factors, width, columns, count);
-    dotRows(lowRank, own, f.columns.factors, width, columns, count);
+    pooled.clear(width);
+    addRows(pooled, f.rows.factors, width, donors, closeness, found);
+    scaleInto(pooled, pooled, width, found ? 1 / allCloseness : 0);
+    dotRows(pooledEstimates, pooled, f.columns.factors, width, columns, count);
+    dotRows(lowRank, f.rows.factors.from((firstRow + i) * width), f.columns.factors, width, columns, count);
     for (let k = 0; k < count; k++) {
+      const record = out.from((wanted.start[i] + k) * Estimate.size);
       const total = totals.from(2 * columns[k]);
       const sums = mulAdd4(f32x4.splat(PRIOR_WEIGHT), lowRank.splat4(k), total[0]);
-      estimates[k] += sum4(f32x4.mul(blend.load4(0), f32x4.div(sums, total[1])));
+      record.store4(Estimate.neighbours, f32x4.div(sums, total[1]));
+      record[Estimate.lowRank] = lowRank[k];
+      record[Estimate.pooled] = pooledEstimates[k];
+      record[Estimate.support] = f32x4.extract_lane(total[1], 2) - PRIOR_WEIGHT;
     }
   }
   rewind(scratch);

@@ -1,0 +1,86 @@
+import { readFileSync } from "node:fs";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { survey } from "../../bench/surveys.ts";
+import { completeTable } from "../../src/completion/index.ts";
+import { assertRefused } from "../support/assert.ts";
+
+const values = survey(120, 5, 1, { heardShare: 0.6 }).matrix.values.map(Math.round);
+const receptions = [...values.keys()]
+  .filter((cell) => !Number.isNaN(values[cell]))
+  .map((cell) => ({ i: Math.floor(cell / 5), gateway: `gw${8 + (cell % 5)}`, db: values[cell] }));
+const messages = [...new Set(receptions.map(({ i }) => i))];
+const logOf = (header, line) => `${header}\n${receptions.map(line).join("\n")}\n`;
+
+test("a log gives what the same values give as a table", async () => {
+  const rows = messages.map((i) =>
+    [`m${i}`, ...values.subarray(5 * i, 5 * i + 5)].join().replaceAll("NaN", ""),
+  );
+  const table = await completeTable(`message,gw8,gw9,gw10,gw11,gw12\n${rows.join("\n")}\n`, {
+    chances: true,
+  });
+  const text = logOf("message,gateway,rssi,snr", ({ i, gateway, db }) => `m${i},${gateway},${db},${i % 9}`);
+  const log = await completeTable(text, { chances: true });
+  assert.equal([log.gaps, log.text, log.chancesText], ["not-heard", table.text, table.chancesText]);
+  assert.equal(log.log, {
+    row: ["message"],
+    receiver: "gateway",
+    power: "rssi",
+    receptions: receptions.length,
+  });
+});
+
+test("a gateway's export keeps its separator and its measured values", async () => {
+  const { text, log, columns } = await completeTable(
+    readFileSync("test/fixtures/power/one-row-a-reception.csv", "utf8"),
+  );
+  assert.equal([log.row, log.power, columns], [["Sequence"], "RSSI", ["gw-a", "gw-b", "gw-c"]]);
+  assert.match(text, /^Sequence;gw-a;gw-b;gw-c\n5000;-98;-106;-\d+\.\d\d\n5001;-\d+\.\d\d;-103;/);
+});
+
+test("each device counts its own messages, and times that differ by gateway name no row", async () => {
+  const counted = logOf(
+    "end_device_ids.device_id,f_cnt,rx_metadata.gateway_ids.gateway_id,rx_metadata.channel_rssi,rx_metadata.rssi",
+    ({ i, gateway, db }) => `d${i % 10},${Math.floor(i / 10)},${gateway},${db - 1},${db}`,
+  );
+  const { rows, log } = await completeTable(counted);
+  assert.equal([rows, log.row.length, log.power], [messages.length, 2, "rx_metadata.rssi"]);
+  const timed = logOf(
+    "time,DevEUI,BSSID,Signal (dBm)",
+    ({ i, gateway, db }, n) => `${1.7e9 + n},d${i},${gateway},${db}`,
+  );
+  assert.equal((await completeTable(timed)).log.row, ["DevEUI"]);
+});
+
+test("columns may be named; repeats are averaged, lines without power left out, and names stay text", async () => {
+  const text = "wer;wo;Pegel\n=a;@x;-60,5\n=a;@x;-63,5\n=a;y;-70,25\nb;y;-75\nb;@x;\n";
+  const { text: filled, notes } = await completeTable(text, { row: ["wer"], receiver: "WO", power: "Pegel" });
+  assert.match(filled, /^wer;"'@x";y\n"'=a";-62;-70,25\nb;-\d\d,\d\d;-75\n$/);
+  assert.match(notes.join(" "), /1 receptions repeat.*1 lines with no power/);
+});
+
+test("a log that cannot be read is refused with its cause", async () => {
+  const text = logOf("zeile,gateway,rssi", ({ i, gateway, db }) => `${i},${gateway},${db}`);
+  const row = ["zeile"];
+  await assertRefused(
+    () => completeTable(text),
+    /no column is known as the device or message; name it with --row/,
+  );
+  await assertRefused(() => completeTable(text, { row: ["zeil"] }), /Did you mean "zeile"/);
+  await assertRefused(() => completeTable(text, { row: ["gateway"] }), /columns of their own/);
+  await assertRefused(() => completeTable(text, { row, columns: ["gw*"] }), /one or the other/);
+  await assertRefused(() => completeTable(`${text}7,,-90\n`, { row }), /line \d+: gateway is empty/);
+  await assertRefused(() => completeTable(`${text}7,gw8,weak\n`, { row }), /rssi is "weak"/);
+  await assertRefused(() => completeTable(`${text}7,gw8,-200\n`, { row }), /-200 looks like a marker/);
+  const single = logOf("packet,gateway,rssi", ({ gateway, db }, n) => `${n},${gateway},${db}`);
+  await assertRefused(() => completeTable(single), /no row has two receivers/);
+});
+
+test("a table that also names its best gateway is no log", async () => {
+  const { log, columns } = await completeTable(
+    "gateway,rssi,north,south\nn,-61,-61,-72\ns,-64,,-64\nn,-58,-58,-79\n",
+  );
+  assert.equal([log, columns], [null, ["rssi", "north", "south"]]);
+});
+
+test.run();
