@@ -73,6 +73,8 @@ test("a bad file is refused with its place", async () => {
     ["site,x_m\na,1", /needs a column named y_m/],
     ["a,1,2\nb,3,4", /found no header row with columns such as site/],
     ['{"features": [', /f\.csv: is not valid JSON/],
+    [`// Gateways\n${geoJson([point(10, 50)])}`, /is not valid JSON/],
+    [geoJson([point(null, "50")]), /feature 1: longitude is empty/],
     ['[{"lat": 1, "lon": 2}]', /is JSON, but not GeoJSON/],
     [
       geoJson([point(10, 50), { geometry: { type: "Polygon" } }]),

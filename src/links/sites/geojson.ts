@@ -13,7 +13,7 @@ const features = z.union([
   z.array(feature),
   feature.transform((lone) => [lone]),
 ]);
-const position = z.array(z.number()).min(2);
+const position = z.array(z.unknown());
 const positions = z.union([
   z.object({ type: z.literal("Point"), coordinates: position.transform((lone) => [lone]) }),
   z.object({ type: z.literal("MultiPoint"), coordinates: z.array(position) }),
@@ -26,7 +26,7 @@ class FeatureTable extends Table {
 }
 
 export function isJson(text: string): boolean {
-  return /^\s*(\[\s*)?\{/.test(text);
+  return /^\s*(\[\s*)?\{|"FeatureCollection"/.test(text.slice(0, 1000));
 }
 
 function parseFeatures(text: string, name: string): z.output<typeof features> {
@@ -62,7 +62,7 @@ export function readPoints(text: string, name: string, wanted: string[]): { tabl
     const cells = columns.map((column) => properties[i].get(columnKey(column)) ?? "");
     return points.map(([longitude, latitude]) => ({
       line,
-      cells: [...cells, String(longitude), String(latitude)],
+      cells: [...cells, cellOf(longitude), cellOf(latitude)],
     }));
   });
   return { table, rows };
