@@ -27,7 +27,7 @@ async function updates(learner: Pick<Learner, "update" | "copyToTarget">): Promi
   };
 }
 
-const torch = (target?: number): Rival => ({
+const torch = (target: number): Rival => ({
   name: "PyTorch",
   target,
   seconds: () => ddqnTorch().secondsPerUpdate,
@@ -58,7 +58,7 @@ export const features: FeatureCase[] = [
           return time(work, 2).seconds / settings.targetPeriod;
         },
       },
-      torch(),
+      torch(0.65),
     ],
     headline: true,
   },

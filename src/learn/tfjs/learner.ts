@@ -4,7 +4,8 @@ import type { Engine } from "../../wasm/engine.ts";
 import { type Batch, type Learner, type Optimiser, type Shape, argmax } from "../learner.ts";
 import type { Network } from "../network.ts";
 import { onWasm, withFastProducts, withRandom } from "./backend.ts";
-import { disposeModel, flatten, modelPredictor, openModel, predict, refusal, weightsOf } from "./models.ts";
+import { disposeModel, flatten, modelPredictor, openModel, refusal, weightsOf } from "./models.ts";
+import { passesOf } from "./passes.ts";
 
 /**
  * A learner for any layers model, with gradients by autodiff. `random` feeds layers such as dropout.
@@ -19,6 +20,7 @@ export async function tfjsLearner(
 ): Promise<Learner> {
   const online = await openModel(start, shape);
   const target = await openModel(start, shape);
+  const [onlinePasses, targetPasses] = [online, target].map((model) => passesOf(model, start));
   const trained = online.trainableWeights;
   const variables = trained.map((weight) => weight.read() as tf.Variable);
   const count = variables.reduce((sum, { size }) => sum + size, 0);
@@ -29,18 +31,27 @@ export async function tfjsLearner(
   const weights = engine.allocate(Float32Array, count);
   const gradient = engine.allocate(Float32Array, count);
 
-  /** For each row, 1 at the action taken; and there, r + γ · Q(s′, argmax Q(s′, ·; θ); θ⁻). */
-  function goalsOf({ actions, rewards, nextStates, discounts }: Batch) {
-    const choices = predict(online, nextStates, rows);
-    const futures = predict(target, nextStates, rows);
-    const taken = new Float32Array(rows * shape.actions);
-    const goals = new Float32Array(rows * shape.actions);
-    for (let i = 0, row = 0; i < rows; i++, row += shape.actions) {
-      taken[row + actions[i]] = 1;
-      goals[row + actions[i]] =
-        rewards[i] + discounts[i] * futures[row + argmax(choices, row, shape.actions)];
+  /** For each row, r + γ · Q(s′, argmax Q(s′, ·; θ); θ⁻). */
+  function goalsOf({ rewards, nextStates, discounts }: Batch): Float32Array {
+    const choices = onlinePasses.predict(nextStates, rows);
+    const futures = targetPasses.predict(nextStates, rows);
+    return Float32Array.from({ length: rows }, (_, i) => {
+      const row = i * shape.actions;
+      return rewards[i] + discounts[i] * futures[row + argmax(choices, row, shape.actions)];
+    });
+  }
+
+  /** The mean squared error of Q(s, a), and its slope in each Q. Five small operations of tfjs would take far longer. */
+  function errorOf(q: Float32Array, { actions }: Batch, goals: Float32Array) {
+    const slopes = new Float32Array(q.length);
+    let loss = 0;
+    for (let i = 0; i < rows; i++) {
+      const taken = i * shape.actions + actions[i];
+      const error = q[taken] - goals[i];
+      loss += (error * error) / rows;
+      slopes[taken] = (2 * error) / rows;
     }
-    return [taken, goals].map((values) => tf.tensor2d(values, [rows, shape.actions]));
+    return { loss, slopes };
   }
 
   function descend(gradients: tf.NamedTensorMap): void {
@@ -55,14 +66,16 @@ export async function tfjsLearner(
   }
 
   function update(batch: Batch): number {
-    const [taken, goals] = goalsOf(batch);
+    const goals = goalsOf(batch);
     const states = tf.tensor2d(batch.states, [rows, shape.inputs]);
     let loss = NaN;
+    const meanSquareOf = tf.customGrad((q) => {
+      const error = errorOf((q as tf.Tensor).dataSync<"float32">(), batch, goals);
+      loss = error.loss;
+      return { value: tf.scalar(loss), gradFunc: () => tf.tensor2d(error.slopes, [rows, shape.actions]) };
+    });
     const { grads } = tf.variableGrads(() => {
-      const q = online.apply(states, { training: true }) as tf.Tensor;
-      // `gather` has no gradient on wasm, so a mask picks Q(s, a).
-      const meanSquare = tf.div<tf.Scalar>(tf.sum(tf.square(tf.sub(tf.mul(q, taken), goals))), rows);
-      [loss] = meanSquare.dataSync();
+      const meanSquare = meanSquareOf(onlinePasses.train(states));
       return regularised ? tf.addN([meanSquare, ...online.calculateLosses()]) : meanSquare;
     }, variables);
     descend(grads);
@@ -70,7 +83,7 @@ export async function tfjsLearner(
   }
 
   return {
-    ...modelPredictor(online),
+    ...modelPredictor(online, onlinePasses),
     update(batch) {
       try {
         return withRandom(random, () => withFastProducts(() => onWasm(() => update(batch))));

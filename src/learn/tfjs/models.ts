@@ -6,6 +6,7 @@ import type { Random } from "../../kernels/random.ts";
 import type { Predictor, Shape } from "../learner.ts";
 import { type Network, type WeightSpec, countWeights } from "../network.ts";
 import { onWasm, startWasmBackend, withRandom } from "./backend.ts";
+import { type Passes, layersPasses } from "./passes.ts";
 
 /** A user's own network: a new model from `inputs` numbers to one value for each of `actions`. */
 export type BuildNetwork = (
@@ -108,19 +109,11 @@ export function openModel({ topology, specs, weights }: Network, shape: Shape): 
       checkShape(model, shape);
       model.loadWeights(tf.io.decodeWeights(weights.slice().buffer, specs));
       // A layer that the backend cannot run fails here, and not in the middle of an episode.
-      predict(model, new Float32Array(shape.inputs), 1);
+      layersPasses(model).predict(new Float32Array(shape.inputs), 1);
     },
   );
 }
 
-/** The model's outputs for `rows` states. */
-export function predict(model: tfl.LayersModel, states: Float32Array, rows: number): Float32Array {
-  return onWasm(() => {
-    const input = tf.tensor2d(states, [rows, states.length / rows]);
-    return (model.apply(input, { training: false }) as tf.Tensor).dataSync<"float32">();
-  });
-}
-
-export function modelPredictor(model: tfl.LayersModel): Predictor {
-  return { actionValues: (state) => predict(model, state, 1), dispose: () => disposeModel(model) };
+export function modelPredictor(model: tfl.LayersModel, { predict }: Passes = layersPasses(model)): Predictor {
+  return { actionValues: (state) => predict(state, 1), dispose: () => disposeModel(model) };
 }
