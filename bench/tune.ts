@@ -1,5 +1,5 @@
 // `npx tsx bench/tune.ts`: `tune` against running every setting, over barring factor, barring time and backoff at
-// 30,000 devices. Both use one core. It needs the package built, takes about five minutes, and exits with 1 on a miss.
+// 30,000 devices. Both use one core. It needs the package built, takes about ten minutes, and exits with 1 on a miss.
 import { type Row, run, tune } from "rachlab";
 
 const GAP_TARGET = 0.03;
@@ -28,7 +28,8 @@ async function timed<T>(work: () => Promise<T>): Promise<[T, number]> {
   return [await work(), process.cpuUsage(start).user / 1e6];
 }
 
-const delayIn = ({ metrics }: Row): number => metrics.meanDelayMs.mean!;
+/** The mean has no value where devices still wait at the cutoff. */
+const delayIn = ({ metrics }: Row): number => metrics.meanDelayMs.mean ?? Number.MAX_VALUE;
 const delayAt = async (values: object): Promise<number> =>
   delayIn((await run({ ...scenario, ...JUDGING, cases: [{ name: "winner", ...values }] })).rows[0]);
 

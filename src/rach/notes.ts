@@ -1,4 +1,6 @@
 import type { Estimate } from "../stats/moments.ts";
+import { controlOf } from "./control/index.ts";
+import { stationOf } from "./control/station.ts";
 import { cutoffSOf, groupsOf } from "./groups.ts";
 import { changedKeys } from "./key-facts.ts";
 import { type Plan, planOf } from "./plan.ts";
@@ -43,6 +45,16 @@ function notesOnRadio(scenario: RachScenario, label: string, { network }: Plan):
   ];
 }
 
+function notesOnControl(scenario: RachScenario, label: string, plan: Plan): string[] {
+  const control = controlOf(scenario.schemes[label]);
+  if (!control) return [];
+  const { signal, updateMs } = stationOf(plan, control);
+  const barring = signal === "factor" ? "the barring factor" : "the barred classes";
+  return [
+    `The controller can change ${barring} every ${updateMs} ms. If your cell is slower, set control.updateMs.`,
+  ];
+}
+
 /** What the reader of a scheme's row must know. */
 export function notesOn(
   scenario: RachScenario,
@@ -53,6 +65,7 @@ export function notesOn(
   const notes = [
     ...notesOnCell(plan),
     ...notesOnRadio(scenario, label, plan),
+    ...notesOnControl(scenario, label, plan),
     ...groupsOf(scenario).flatMap(({ traffic, path, startS }) => [
       ...notesOnTraffic(traffic, `${path}traffic`),
       ...(startS > 0

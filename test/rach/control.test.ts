@@ -47,6 +47,24 @@ test("a controller that signals nothing leaves the scheme's row as it was", asyn
   }
 });
 
+test("a row says how often its controller could change the barring", async () => {
+  const slowLte = { ...small, network: { standard: "lte", modificationPeriodCoeff: 16 } };
+  for (const [scenario, note] of [
+    [slowLte, /the barring factor every 5120 ms/],
+    [nbiot, /the barred classes every 640 ms/],
+  ]) {
+    assert.match(
+      (
+        await rowOf(
+          custom(() => {}),
+          scenario,
+        )
+      ).notes.join(" "),
+      note,
+    );
+  }
+});
+
 test("a backoff holds for the very occasion that it answers", async () => {
   const scenario = { ...small, rach: { detectionExponent: 100 } };
   assert.equal(
