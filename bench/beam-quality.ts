@@ -1,5 +1,5 @@
 // `npx tsx bench/beam-quality.ts [table] [targets]`: the table in docs/beam.md of what each gain depends on, and the
-// controllers with `sees: receiver` against their targets. It needs the package built, takes about two minutes, and
+// controllers with `sees: receiver` against their targets. It needs the package built, takes about three minutes, and
 // exits with 1 on a miss.
 import { type Row, run } from "rachlab";
 
@@ -72,10 +72,17 @@ async function targets(): Promise<void> {
   }
 
   let worst = { excess: -Infinity, where: "" };
-  for (const arrivalRate of [30, 100, 300, 1000]) {
+  // Light loads have short delays, which take more episodes to compare.
+  for (const [arrivalRate, replications] of [
+    [10, 100_000],
+    [30, 20_000],
+    [100, 3000],
+    [300, 1000],
+    [1000, 300],
+  ]) {
     const { rows } = await run({
       ...HOT_SPOT,
-      replications: 300_000 / arrivalRate,
+      replications,
       traffic: { arrivalRate, hotspotRatio: 1 / 5 },
       schemes: { static: STATIC, adaptive: estimating(ADAPTIVE) },
       sweep: { "cell.beams": [2, 3, 4, 5, 6, 7, 8, 12], "receiver.noiseDbm": [-140, -120, -110] },

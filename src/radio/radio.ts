@@ -66,12 +66,6 @@ export class Radio {
     return (this.recentByBeams[beams] = this.once(`recent ${maxBeams}`, create));
   }
 
-  /** The elements that form a beam this wide. */
-  elementsFor(widthDeg: number): number {
-    const { elementSpacing, maxElements } = this.settings.link;
-    return this.engine.wasm.elementsForWidth(widthDeg / 360, elementSpacing, maxElements);
-  }
-
   /** A planner for devices that spread over `preambles` preambles. One edge lies `offsetSteps` of its grid past the busiest sector's centre. */
   planner(
     beams: number,

@@ -98,18 +98,26 @@ test("a user's controller gets the environment's estimate and reception, and see
   );
 });
 
-test("adaptive takes at most 3.75 slots with the hot sector anywhere", async () => {
-  const rows = await rowsOf({ estimated }, { replications: 4000, traffic: { hotspot: "random" } });
-  assert.ok(delayOf(rows.estimated).high <= 3.75, `${delayOf(rows.estimated).high}`);
+test("adaptive beats a hand-made rule with the hot sector anywhere, and uneven first beams help under that load", async () => {
+  const uneven = { ...estimated, firstEdgesDeg: [4, 56, 124, 176, 244, 296] };
+  const rows = await rowsOf({ estimated, uneven }, { replications: 6000, traffic: { hotspot: "random" } });
+  // Turned beams in the first slot, then five narrow ones on the sector that decoded most, take 3.80.
+  assert.ok(delayOf(rows.estimated).high < 3.8, `${delayOf(rows.estimated).high}`);
+  assert.ok(delayOf(rows.uneven).high < 3.75, `${delayOf(rows.uneven).high}`);
 });
 
-test("and is never 1% worse than static on even traffic", async () => {
+test("adaptive is never 1% worse than static on even traffic", async () => {
   for (const beams of [2, 3, 6, 8, 12])
     for (const arrivalRate of [30, 300, 1000])
       for (const noiseDbm of [-140, -110]) {
         const keys = { cell: { beams }, traffic: { arrivalRate, hotspotRatio: 0.2 }, receiver: { noiseDbm } };
         assert.ok((await excessOverStatic(estimated, keys, 30_000)) < 0.01, JSON.stringify(keys));
       }
+});
+
+test("nor where an episode is little more than its blind first slot, which uneven beams would make 4% worse", async () => {
+  const keys = { traffic: { arrivalRate: 15, hotspotRatio: 0.2 }, receiver: { noiseDbm: -120 } };
+  assert.ok((await excessOverStatic(estimated, keys, 600_000)) < 0.01);
 });
 
 test("it follows a moving hot spot", async () => {

@@ -1,12 +1,18 @@
 import * as z from "zod";
 import { key, real, whole } from "../../model/keys.ts";
 import { plannerKeys } from "../../radio/keys.ts";
+import { edgesType } from "../../radio/layout.ts";
 import { STEERED } from "../cells.ts";
 import { schemeSchema, seesKey, type Controller, type SchemeType } from "../scheme.ts";
 import type { Station } from "../station.ts";
 
 const schema = schemeSchema("adaptive", "Edges planned from the backlog in each sector, with no training", {
   sees: seesKey,
+  firstEdgesDeg: key(
+    edgesType.optional(),
+    "The layout of the first slot; left out, it is planned, or with sees: receiver it is equal beams from 0",
+    { unit: "degrees" },
+  ),
   ...plannerKeys,
   stagger: key(
     z.boolean().optional(),
@@ -24,27 +30,6 @@ type Scheme = z.output<typeof schema>;
 
 /** Staggered plans lie on a grid this much finer than `gridPoints`. */
 const STAGGERED_GRID = 1.25;
-/** Up to this many elements, one more is worth the wider neighbour that it costs. */
-const FEW_ELEMENTS = 4;
-/** Shares of a beam's width. */
-const MOST_NARROWING = 0.25;
-const NARROWING_STEP = 0.005;
-
-/**
- * For the slot before anything has been heard. An edge through a hot sector lets two beams serve it, so the edges
- * start from the centre of sector 0. Every other beam is narrowed to gain an element, if its neighbour loses none.
- */
-function blindEdges({ radio, beams }: Station): number[] {
-  const widthDeg = 360 / beams;
-  const elements = radio.elementsFor(widthDeg);
-  const keepsElements = (change: number): boolean => radio.elementsFor(widthDeg * (1 + change)) === elements;
-  let narrowing = 0;
-  while (narrowing < MOST_NARROWING && keepsElements(-narrowing)) narrowing += NARROWING_STEP;
-  const helps =
-    beams > 1 && elements <= FEW_ELEMENTS && narrowing < MOST_NARROWING && keepsElements(narrowing);
-  const shift = helps ? narrowing / 2 : 0;
-  return Array.from({ length: beams }, (_, b) => widthDeg * (b % 2 === 0 ? b + shift : b - shift));
-}
 
 /** A planner, and its last plan. */
 interface Plan {
@@ -75,12 +60,17 @@ function plansOf({ radio, beams, preambles, observation }: Station, scheme: Sche
 }
 
 function controller(station: Station, { scheme }: { scheme: Scheme }): Controller {
-  const { observation } = station;
+  const { beams, observation } = station;
   const { sectors } = station.radio;
-  const { replanShare, replanAttempts } = scheme;
+  const { replanAttempts } = scheme;
+  const estimates = scheme.sees === "receiver";
+  // A plan from an estimate may be wrong from the start, so it is renewed twice as often.
+  const replanShare = estimates ? Math.sqrt(scheme.replanShare) : scheme.replanShare;
   const plans = plansOf(station, scheme);
-  const blindDeg = Float64Array.from(blindEdges(station));
-  const firstPlannedSlot = scheme.sees === "receiver" ? 1 : 0;
+  // An edge through a hot sector lets two beams serve it.
+  const turnedDeg = Array.from({ length: beams }, (_, b) => (360 * b) / beams);
+  const blindDeg = Float64Array.from(scheme.firstEdgesDeg ?? turnedDeg);
+  const firstPlannedSlot = estimates || scheme.firstEdgesDeg ? 1 : 0;
   /** The observation at the last plan. */
   const planned = new Float64Array(sectors);
   let attempts = 0;
