@@ -70,10 +70,16 @@ test("a log that cannot be read is refused with its cause", async () => {
   await assertRefused(() => completeTable(text, { row: ["gateway"] }), /columns of their own/);
   await assertRefused(() => completeTable(text, { row, columns: ["gw*"] }), /one or the other/);
   await assertRefused(() => completeTable(`${text}7,,-90\n`, { row }), /line \d+: gateway is empty/);
+  await assertRefused(() => completeTable(`${text}n/a,gw8,-90\n`, { row }), /zeile is "n\/a"/);
   await assertRefused(() => completeTable(`${text}7,gw8,weak\n`, { row }), /rssi is "weak"/);
   await assertRefused(() => completeTable(`${text}7,gw8,-200\n`, { row }), /-200 looks like a marker/);
   const single = logOf("packet,gateway,rssi", ({ gateway, db }, n) => `${n},${gateway},${db}`);
   await assertRefused(() => completeTable(single), /no row has two receivers/);
+});
+
+test("a label in full-width digits names the same row", async () => {
+  const { rows } = await completeTable("packet,gateway,rssi\n1,a,-90\n１,b,-95\n2,a,-80\n2,b,-84\n");
+  assert.is(rows, 2);
 });
 
 test("a table that also names its best gateway is no log", async () => {

@@ -1,6 +1,7 @@
 // Reads a log with one row a reception, and writes it as a table with a column for each receiver.
 import { InputError, quote } from "../../base/errors.ts";
 import type { Table } from "../../tables/read.ts";
+import { isGap } from "../../tables/table.ts";
 import { formatCsv } from "../../tables/write.ts";
 import { checkShape } from "../limits.ts";
 import type { TableReading } from "../options.ts";
@@ -21,8 +22,9 @@ class Labels {
   private readonly idOf = new Map<string, number>();
 
   add(text: string): void {
-    if (!this.idOf.has(text)) this.idOf.set(text, this.texts.push(text) - 1);
-    this.ids.push(this.idOf.get(text)!);
+    const key = text.normalize("NFKC");
+    if (!this.idOf.has(key)) this.idOf.set(key, this.texts.push(text) - 1);
+    this.ids.push(this.idOf.get(key)!);
   }
 
   textAt(line: number): string {
@@ -99,9 +101,15 @@ export async function readLog(
       groupsBy(columns).firsts.length <= MOST_ROWS_A_RECEPTION * receptions.length,
   )!;
   for (const column of [receiver, ...rowColumns]) {
-    const blank = receptions.find((n) => labels.get(column)!.textAt(n) === "");
-    if (blank !== undefined)
-      table.fail({ line: scan.lines[blank] }, `${nameOf(column)} is empty, but a reception needs it`);
+    const own = labels.get(column)!;
+    const blanks = own.texts.map(isGap);
+    const blank = receptions.find((n) => blanks[own.ids[n]]);
+    if (blank === undefined) continue;
+    const text = own.textAt(blank);
+    table.fail(
+      { line: scan.lines[blank] },
+      `${nameOf(column)} is ${text ? quote(text) : "empty"}, but a reception needs one`,
+    );
   }
   const [byRow, byReceiver] = [groupsBy(rowColumns), groupsBy([receiver])];
   const [rows, columns] = [byRow.firsts.length, byReceiver.firsts.length];
