@@ -7,10 +7,11 @@ import type { ClassifyOptions, ClassifySummary, TextSource } from "../links/inde
 import { type ClassifySettings, classifyKeys } from "../links/classify-options.ts";
 import { methods } from "../links/classifiers/methods.ts";
 import { describeClassification } from "../links/summary.ts";
+import { inFlags } from "../model/flags.ts";
 import { withClassifierThread } from "../node/classifier-thread.ts";
 import { checkDistinct, explainFileError, readBytes, readText, streamText } from "../node/files.ts";
 import { writeWhole } from "../node/write.ts";
-import { addKeyOptions, flagOf, formatLines, inFlags } from "./options.ts";
+import { addKeyOptions, formatLines } from "./options.ts";
 import { attended, printJson, repeated } from "./shared.ts";
 
 interface Flags extends ClassifySettings {
@@ -86,13 +87,6 @@ async function classify(
   return job.summary();
 }
 
-/** `method.window` was typed as --set window. */
-function typedAs(key: string): string {
-  return key.startsWith("method.")
-    ? key.replace("method.type", "--method").replace("method.", "--set ")
-    : flagOf(key);
-}
-
 export function addClassify(parent: Command): void {
   const command = parent
     .command("classify")
@@ -116,7 +110,7 @@ export function addClassify(parent: Command): void {
         withClassifierThread({ seed: flags.seed ?? 1, signal }, (load) =>
           classify(reports, flags, signal, load),
         ),
-      ).catch((error: unknown) => inFlags(error, typedAs));
+      ).catch(inFlags);
       const { lines, notes } = describeClassification(summary, flags);
       if (flags.json) printJson(summary);
       else console.log(formatLines([...lines, ["written to", flags.out]]));

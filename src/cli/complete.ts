@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { type TableCompletionOptions, tableOptions } from "../completion/options.ts";
 import { type TableSummary, describeCompletion } from "../completion/summary.ts";
 import type { CompletedTable } from "../completion/table.ts";
-import { addKeyOptions, flagOf, formatLines, inFlags } from "./options.ts";
+import { inFlags } from "../model/flags.ts";
+import { addKeyOptions, formatLines } from "./options.ts";
 import { attended, printJson } from "./shared.ts";
 
 interface Flags extends Omit<TableCompletionOptions, "chances"> {
@@ -56,9 +57,7 @@ export function addComplete(parent: Command): void {
   addKeyOptions(command, tableOptions.omit({ chances: true }))
     .option("--json", "print the summary as JSON")
     .action(async (path: string, flags: Flags) => {
-      const summary = await complete(path, flags).catch((error: unknown) =>
-        inFlags(error, (key) => flagOf(key.split(".")[0])),
-      );
+      const summary = await complete(path, flags).catch(inFlags);
       const { lines, notes } = describeCompletion(summary);
       const written = [flags.out, flags.chances].filter((name) => name !== undefined).join(" and ");
       if (flags.json) printJson(summary);

@@ -1,23 +1,12 @@
 // A command's options from declared keys, the same ones from which the playground makes its forms.
 import { type Command, Option } from "commander";
 import type * as z from "zod";
-import { InputError } from "../base/errors.ts";
-import { type Key, groupsOf, rootKey, wordsOf } from "../model/tree.ts";
-
-/** `falseAlarm` is --false-alarm. */
-export const flagOf = (name: string): string =>
-  `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-
-const takes = (key: Key, form: string): boolean => key.forms.some(({ is }) => is === form);
-
-/** Any text that is not a number stays text, for the key's own check to explain. */
-function valueOf(key: Key, text: string): unknown {
-  return takes(key, "number") && text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
-}
+import { flagOf, itemOf, keysOf, takes, valueOf } from "../model/flags.ts";
+import { type Key, wordsOf } from "../model/tree.ts";
 
 function optionOf(name: string, key: Key): Option {
-  const list = key.forms.find((form) => form.is === "list");
-  const item = list && "item" in list ? list.item : key;
+  const list = takes(key, "list");
+  const item = itemOf(key) ?? key;
   const values = [
     ...(takes(item, "number") ? [key.unit ?? "number"] : []),
     ...(takes(item, "text") ? ["text"] : []),
@@ -37,15 +26,8 @@ function optionOf(name: string, key: Key): Option {
 
 /** Adds an option for each key. Those that are left out stay so, and the values are checked by whoever parses the keys. */
 export function addKeyOptions(command: Command, schema: z.ZodObject): Command {
-  for (const [name, key] of Object.entries(groupsOf(rootKey({ schema }))[0]))
-    command.addOption(optionOf(name, key));
+  for (const [name, key] of keysOf(schema)) command.addOption(optionOf(name, key));
   return command;
-}
-
-/** Throws a fault in a key again, under the name of its option. */
-export function inFlags(error: unknown, nameOf: (key: string) => string = flagOf): never {
-  if (!(error instanceof InputError && error.key)) throw error;
-  throw new InputError(`${nameOf(error.key)}${error.message.slice(error.key.length)}`);
 }
 
 /** A summary's lines, with their values in one column. */

@@ -145,6 +145,40 @@ inBrowser("your own sites, reports and power table give what the CLI gives", asy
     await press(page, "Classify");
     assert.is((await saved(page, "Download links.csv")).text, readFileSync(file("links.csv"), "utf8"));
 
+    const alpha = [
+      "--method",
+      "baseline",
+      "--set",
+      "alpha=0.5",
+      "--capture-db",
+      "6",
+      "--memory",
+      file("memory.bin"),
+    ];
+    rachlab(
+      "links",
+      "classify",
+      reports,
+      "--sites",
+      file("sites.csv"),
+      "--threshold-db=-18",
+      ...alpha,
+      "--out",
+      file("coin.csv"),
+    );
+    await page.locator(".option", { hasText: "Method" }).locator("select").selectOption("baseline");
+    await page.getByLabel("(--capture-db)").fill("6");
+    await page.getByLabel("(--set alpha)").fill("2");
+    await press(page, "Classify");
+    await page.locator(".tool .fault", { hasText: "--set alpha: is 2" }).waitFor();
+    await page.getByLabel("(--set alpha)").fill("0.5");
+    await press(page, "Classify");
+    assert.is((await saved(page, "Download links.csv")).text, readFileSync(file("coin.csv"), "utf8"));
+    assert.is((await saved(page, "Download memory.bin")).text, readFileSync(file("memory.bin"), "utf8"));
+    await give("Memory (optional)", file("memory.bin"));
+    await press(page, "Classify");
+    await page.locator(".tool .fault", { hasText: "has already learned" }).waitFor();
+
     writeFileSync(file("cut.csv.gz"), readFileSync(file("power.csv.gz")).subarray(0, 100));
     await give("Power table", file("cut.csv.gz"));
     await press(page, "Fill");
@@ -159,6 +193,24 @@ inBrowser("your own sites, reports and power table give what the CLI gives", asy
     );
     await page.locator(".drop", { hasText: "Power table" }).dispatchEvent("drop", { dataTransfer });
     await press(page, "Fill");
+    assert.is((await saved(page, "Download completed.csv")).text, readFileSync(file("filled.csv"), "utf8"));
+
+    const log = "test/fixtures/power/one-row-a-reception.csv";
+    rachlab(
+      "links",
+      "complete",
+      log,
+      "--gaps=not-heard",
+      "--out",
+      file("filled.csv"),
+      "--chances",
+      file("chances.csv"),
+    );
+    await give("Power table", log);
+    await page.getByLabel("(--gaps)").selectOption("not-heard");
+    await page.getByLabel("(--chances)").check();
+    await press(page, "Fill");
+    assert.is((await saved(page, "Download chances.csv")).text, readFileSync(file("chances.csv"), "utf8"));
     assert.is((await saved(page, "Download completed.csv")).text, readFileSync(file("filled.csv"), "utf8"));
 
     await give("Site list to simulate", file("sites.csv"));

@@ -1,19 +1,21 @@
 // `links classify` and `links complete` on dropped files. This runs in a worker.
 import { LIMITS } from "../../base/limits.ts";
-import type { ClassifyOptions } from "../../links/classify-options.ts";
+import type { ClassifyOptions, ClassifySettings } from "../../links/classify-options.ts";
 import { type ClassifiedFrame, classifyLinks } from "../../links/classify.ts";
 import { describeCompletion } from "../../completion/summary.ts";
 import { completeTableInPieces } from "../../completion/table.ts";
 import { formatLinks } from "../../links/files/output.ts";
 import { type Site, readSites } from "../../links/sites/read.ts";
 import { describeClassification } from "../../links/summary.ts";
+import { inFlags } from "../../model/flags.ts";
+import type { Tree } from "../../model/tree.ts";
 import { piecesOf, textOf } from "../work/read.ts";
 import type { Watch } from "../work/serve.ts";
 import { type MapScene, checkDrawable, drawnLinks } from "./links.ts";
 
 export interface Product {
-  /** What the command would write. */
-  csv: Blob;
+  /** What the command would write, by name. */
+  files: Record<string, Blob>;
   facts: Record<string, string>;
   notes: string[];
   scene?: MapScene;
@@ -43,18 +45,23 @@ function sceneOf({ frame, strong, deviceIds }: ClassifiedFrame, sites: Site[]): 
   return { sites, devices };
 }
 
-export async function classifyFiles(
-  given: { sites: File; reports: File; truth?: File; thresholdDb: number; method: string },
+async function classify(
+  given: { sites: File; reports: File; truth?: File; memory?: File; options: Tree },
   { signal, tell }: Watch<string>,
 ): Promise<Product> {
   const source = (file: File): ClassifyOptions["reports"] => ({ name: file.name, text: piecesOf(file) });
   const sites = readSites(await textOf(given.sites, LIMITS.tableBytes), given.sites.name);
+  // The classification checks these.
+  const settings = given.options as ClassifySettings;
   const job = classifyLinks({
+    ...settings,
     sites,
     reports: source(given.reports),
     truth: given.truth && source(given.truth),
-    thresholdDb: given.thresholdDb,
-    method: given.method as ClassifyOptions["method"],
+    memory: given.memory && {
+      name: given.memory.name,
+      bytes: new Uint8Array(await given.memory.arrayBuffer()),
+    },
     signal,
   });
   let last: ClassifiedFrame;
@@ -64,27 +71,40 @@ export async function classifyFiles(
       yield last;
     }
   }
-  const csv = await blobOf(formatLinks(frames(), sites));
+  const files = {
+    "links.csv": await blobOf(formatLinks(frames(), sites)),
+    "memory.bin": new Blob([job.saveMemory() as Uint8Array<ArrayBuffer>]),
+  };
 
-  const { lines, notes } = describeClassification(job.summary(), { thresholdDb: given.thresholdDb });
+  const { lines, notes } = describeClassification(job.summary(), settings);
   const facts = factsOf(lines);
   try {
-    return { csv, facts, notes: [...notes, "The map shows the last frame."], scene: sceneOf(last!, sites) };
+    return { files, facts, notes: [...notes, "The map shows the last frame."], scene: sceneOf(last!, sites) };
   } catch (tooLarge) {
-    return { csv, facts, notes: [...notes, (tooLarge as Error).message] };
+    return { files, facts, notes: [...notes, (tooLarge as Error).message] };
   }
 }
 
-export async function completeFile(
-  { table, ...options }: { table: File; missing?: string[]; columns?: string[]; real?: number[] },
+async function complete(
+  { table, options }: { table: File; options: Tree },
   { signal, tell }: Watch<string>,
 ): Promise<Product> {
-  const { summary, pieces } = await completeTableInPieces(await textOf(table, LIMITS.tableBytes), {
-    ...options,
-    name: table.name,
-    signal,
-    onProgress: (share) => tell(`${Math.round(100 * share)}%…`),
-  });
+  const { summary, pieces, chancePieces } = await completeTableInPieces(
+    await textOf(table, LIMITS.tableBytes),
+    {
+      ...options,
+      name: table.name,
+      signal,
+      onProgress: (share) => tell(`${Math.round(100 * share)}%…`),
+    },
+  );
   const { lines, notes } = describeCompletion(summary);
-  return { csv: await blobOf(pieces), facts: factsOf(lines), notes };
+  const files = {
+    "completed.csv": await blobOf(pieces),
+    ...(chancePieces && { "chances.csv": await blobOf(chancePieces) }),
+  };
+  return { files, facts: factsOf(lines), notes };
 }
+
+export const classifyFiles: typeof classify = (...given) => classify(...given).catch(inFlags);
+export const completeFile: typeof complete = (...given) => complete(...given).catch(inFlags);

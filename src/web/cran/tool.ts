@@ -37,12 +37,11 @@ interface Tool {
   zones: HTMLElement[];
   options: Child[];
   verb: string;
-  fileName: string;
   /** Throws where an input is missing. */
   work: (lane: Lane, onNews: (news: string) => void) => Promise<Product | undefined>;
 }
 
-function outcomeOf({ csv, facts, notes, scene }: Product, fileName: string): Child[] {
+function outcomeOf({ files, facts, notes, scene }: Product): Child[] {
   const map = scene && createMap();
   map?.show(scene!);
   const summary = html(
@@ -54,7 +53,13 @@ function outcomeOf({ csv, facts, notes, scene }: Product, fileName: string): Chi
       ...Object.entries(facts).flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]),
     ),
     ...notes.map((note) => html("p", { class: "note" }, note)),
-    button(`Download ${fileName}`, () => download(fileName, csv)),
+    html(
+      "div",
+      { class: "options" },
+      ...Object.entries(files).map(([name, contents]) =>
+        button(`Download ${name}`, () => download(name, contents)),
+      ),
+    ),
   );
   return [
     map
@@ -63,7 +68,7 @@ function outcomeOf({ csv, facts, notes, scene }: Product, fileName: string): Chi
   ];
 }
 
-export function createTool({ title, command, zones, options, verb, fileName, work }: Tool): HTMLElement {
+export function createTool({ title, command, zones, options, verb, work }: Tool): HTMLElement {
   const lane = new Lane();
   const [message, fault, outcome] = [
     html("span", { class: "note" }),
@@ -80,7 +85,7 @@ export function createTool({ title, command, zones, options, verb, fileName, wor
     fill(outcome).classList.remove("stale");
     try {
       const product = await work(lane, (news) => (message.textContent = news));
-      if (product) fill(outcome, ...outcomeOf(product, fileName));
+      if (product) fill(outcome, ...outcomeOf(product));
     } catch (error) {
       fault.textContent = (error as Error).message;
     }
