@@ -109,6 +109,18 @@ function hideDays(matrix: Matrix, dayOf: string[], seed: number): Puzzle {
   return hide(matrix, (cell) => hidden[cell % columns].has(dayOf[Math.floor(cell / columns)]));
 }
 
+/** The rows of the day that has most, in the columns that were nearly always measured on it. */
+function busiestDay({ columns, values }: Matrix, dayOf: string[]): Matrix {
+  const [rows] = [...new Set(dayOf)]
+    .map((day) => [...dayOf.keys()].filter((row) => dayOf[row] === day))
+    .sort((a, b) => b.length - a.length);
+  const kept = [...Array(columns).keys()].filter(
+    (j) => rows.filter((row) => Number.isNaN(values[row * columns + j])).length < 0.02 * rows.length,
+  );
+  const cells = rows.flatMap((row) => kept.map((j) => values[row * columns + j]));
+  return { rows: rows.length, columns: kept.length, values: Float64Array.from(cells) };
+}
+
 async function powder(path: string): Promise<void> {
   const matrix = await read(path, { missing: [-101], columns: ["!bus-*"] });
   const dayOf = (await readText(path))
@@ -124,7 +136,9 @@ async function powder(path: string): Promise<void> {
     );
     return;
   }
-  await solve("POWDER, a fifth hidden at random", hideShare(matrix, 0.2));
+  // The printed error is a mean over all gaps, so it is compared on a part that has no others.
+  await solve("POWDER, a fifth hidden at random; printed for its own gaps too", hideShare(matrix, 0.2));
+  await solve("POWDER's busiest day, a fifth hidden at random", hideShare(busiestDay(matrix, dayOf), 0.2));
 
   const draws: Record<"printedDb" | "trueDb" | "meansDb", number>[] = [];
   for (let seed = 1; seed <= DRAWS; seed++) {
