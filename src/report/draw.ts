@@ -1,15 +1,22 @@
 import * as Plot from "@observablehq/plot";
 import type { Figure } from "../model/figure.ts";
-import { equalScales, extentOf, scaleOf, shapeOf } from "./axes.ts";
-import { LINE_HEIGHT, layOutLegend, legendMarks } from "./legend.ts";
+import { layOut } from "./layout.ts";
+import { layOutLegend, legendMarks } from "./legend.ts";
 import { marksOf } from "./marks.ts";
+import { FONT_SIZE, linesOf, wrapped } from "./text.ts";
 
 export { PALETTE, colourOf } from "./marks.ts";
+
+const PADDING = 8;
+const TITLE_LINE_HEIGHT = 17;
+const TITLE_STYLE = { fontSize: 14, fontWeight: "bold", lineHeight: TITLE_LINE_HEIGHT / 14 };
+/** A title is this much wider than the same words in a label. */
+const TITLE_WIDENING = 1.33;
 
 export interface Canvas {
   document: Document;
   width?: number;
-  /** Left out, it follows from the width, and for a map from its shape. */
+  /** Left out, it follows from the width, and for a map from its shape. A list of categories takes the height that it needs. */
   height?: number;
   /** Draws the figure's title too, as a file that stands alone needs. */
   titled?: boolean;
@@ -20,52 +27,29 @@ export function drawFigure(
   figure: Figure,
   { document, width = 640, height, titled }: Canvas,
 ): SVGSVGElement & Plot.Plot {
-  const extents = [extentOf(figure, "x"), extentOf(figure, "y")];
-  const yTicks =
-    figure.y.categories ??
-    (figure.y.log ? [] : extents[1].map((end) => Math.round(end).toLocaleString("en")));
-  const marginLeft = Math.max(62, ...yTicks.map((text) => 28 + 7 * text.length));
-  const [marginRight, marginBottom] = [22, 44];
-  const legend = layOutLegend(figure, width - marginLeft);
-  const legendHeight = legend.length > 0 ? (legend.at(-1)!.line + 1) * LINE_HEIGHT : 0;
-  const marginTop = 14 + legendHeight + (titled ? 24 : 0);
-  const title = Plot.text([figure.title], {
-    frameAnchor: "top-left",
-    dy: 8 - marginTop,
-    fontSize: 14,
-    fontWeight: "bold",
-    clip: false,
-  });
-  const frameWidth = width - marginLeft - marginRight;
-  height ??=
-    Math.round(figure.equalAspect ? shapeOf(extents) * frameWidth : 0.5 * width) + marginTop + marginBottom;
-  const [xDomain, yDomain] = figure.equalAspect
-    ? equalScales(extents, [frameWidth, height - marginTop - marginBottom])
-    : [figure.x.domain, figure.y.domain];
+  const title = titled ? wrapped(figure.title, (width - 2 * PADDING) / TITLE_WIDENING) : "";
+  const titleHeight = titled ? PADDING + TITLE_LINE_HEIGHT * linesOf(title) : 0;
+  const legend = layOutLegend(figure, width - 2 * PADDING);
+  const marginTop = titleHeight + legend.height + 16;
+  const layout = layOut(figure, width, height, marginTop);
+  // Marks are placed from the frame's corner.
+  const corner = { dx: PADDING - layout.marginLeft, dy: PADDING - marginTop };
   const svg = Plot.plot({
     document,
     width,
-    height,
-    marginLeft,
-    marginRight,
     marginTop,
-    marginBottom,
+    ...layout,
     // Outside a browser, attributes are written without escapes.
     ariaLabel: figure.title.replace(/[<>&"]/g, " "),
     clip: figure.x.domain !== undefined || figure.y.domain !== undefined,
-    x: { ...scaleOf({ ...figure.x, domain: xDomain }, extents[0]), tickSpacing: 70 },
-    y: {
-      ...scaleOf({ ...figure.y, domain: yDomain }, extents[1]),
-      tickSpacing: figure.equalAspect ? 70 : 45,
-    },
     marks: [
       Plot.frame({ strokeOpacity: 0.5, clip: false }),
       figure.layers.map((layer) => marksOf(figure, layer)),
-      legendMarks(figure, legend, legendHeight - 2),
-      titled ? title : null,
+      legendMarks(figure, legend.entries, corner.dx, corner.dy + titleHeight),
+      titled ? Plot.text([title], { ...TITLE_STYLE, ...corner, frameAnchor: "top-left", clip: false }) : null,
     ],
   }) as SVGSVGElement & Plot.Plot;
-  svg.setAttribute("font-size", "12");
+  svg.setAttribute("font-size", String(FONT_SIZE));
   svg.setAttribute("font-family", "system-ui, Helvetica, Arial, sans-serif");
   svg.setAttribute("role", "img");
   return svg;

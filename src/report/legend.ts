@@ -2,10 +2,11 @@
 import * as Plot from "@observablehq/plot";
 import type { Figure, Layer } from "../model/figure.ts";
 import { DASH, colourOf, seriesOf, symbolOf } from "./marks.ts";
+import { FONT_SIZE, linesOf, widthOf, wrapped } from "./text.ts";
 
-export const LINE_HEIGHT = 17;
+const LINE_HEIGHT = 17;
 const KEY_WIDTH = 24;
-const LETTER_WIDTH = 7;
+const GAP = 12;
 
 interface Entry {
   name: string;
@@ -18,7 +19,7 @@ interface Entry {
 const styleOf = (layer: Layer): string | undefined => ("style" in layer ? layer.style : undefined);
 
 /** The series, then from a new line the line styles in grey: left to right, on as many lines as they need. */
-export function layOutLegend(figure: Figure, width: number): Entry[] {
+export function layOutLegend(figure: Figure, width: number): { entries: Entry[]; height: number } {
   const { layers } = figure;
   const series = seriesOf(figure).map((name) => {
     const own = layers.filter((layer) => layer.series === name);
@@ -29,20 +30,25 @@ export function layOutLegend(figure: Figure, width: number): Entry[] {
     name,
     sample: { ...layers.find((layer) => styleOf(layer) === name)!, series: undefined },
   }));
-  let [left, line] = [0, 0];
-  return [...series, ...styles].map(({ name, sample }, i) => {
-    const size = KEY_WIDTH + LETTER_WIDTH * name.length + 14;
-    if (left > 0 && (left + size > width || i === series.length)) [left, line] = [0, line + 1];
-    left += size;
-    return { name, sample, left: left - size, line };
+  let [left, line, lines] = [0, 0, 0];
+  const entries = [...series, ...styles].map(({ name: whole, sample }, i) => {
+    const name = wrapped(whole, width - KEY_WIDTH, 3);
+    const size = KEY_WIDTH + widthOf(name);
+    if (left > 0 && (left + size > width || i === series.length)) [left, line] = [0, lines];
+    const entry = { name, sample, left, line };
+    left += size + GAP;
+    lines = Math.max(lines, line + linesOf(name));
+    return entry;
   });
+  return { entries, height: lines * LINE_HEIGHT };
 }
 
-/** The entries as marks, with the first line `above` pixels over the frame. */
-export function legendMarks(figure: Figure, entries: Entry[], above: number): Plot.Markish[] {
-  return entries.map(({ name, sample, left, line }) => {
+/** The entries as marks, which begin at (dx, dy) from the frame's top left corner. */
+export function legendMarks(figure: Figure, entries: Entry[], dx: number, dy: number): Plot.Markish[] {
+  return entries.map(({ name, sample, left: offset, line }) => {
     const colour = colourOf(figure, sample.series);
-    const place = { frameAnchor: "top-left", dy: line * LINE_HEIGHT - above, clip: false } as const;
+    const [left, middle] = [dx + offset, dy + line * LINE_HEIGHT + FONT_SIZE / 2];
+    const place = { frameAnchor: "top-left", dy: middle, clip: false } as const;
     const dot = (symbol: Plot.SymbolName): Plot.Markish =>
       Plot.dot([0], {
         ...place,
@@ -53,7 +59,7 @@ export function legendMarks(figure: Figure, entries: Entry[], above: number): Pl
         fill: colour,
         symbol,
       } as Plot.DotOptions);
-    const text = Plot.text([name], { ...place, dx: left + KEY_WIDTH, lineAnchor: "middle" });
+    const text = Plot.text([name], { ...place, dx: left + KEY_WIDTH, dy: middle - 4, lineHeight: 1.3 });
     if (!["line", "step", "segments"].includes(sample.mark))
       return [dot(sample.mark === "squares" ? "square" : "circle"), text];
     const stroke = Plot.vector([0], {
