@@ -18,12 +18,14 @@ function delayFigures(rows: Row[]): Figure[] {
   if (curves.length === 0) return [];
   // The last few devices take many times as long as the rest, and would squeeze the curves against the axis.
   const shown = 1 + Math.max(...curves.map(({ y }) => y.findIndex((share) => share >= 0.999 * y.at(-1)!)));
+  // Release 0.1.0 stored the slots used, which count from 1, and shares of the served devices alone.
+  const ofServed = curves[0].x[0] === 1;
   const figure: Figure = {
     id: "delay-cdf",
     title: "Access delay",
     caption: "A first-try success counts 0. The slowest 0.1% of the served devices are left out.",
     x: { label: "Delay (slots)" },
-    y: { label: "Share of devices", domain: [0, 1] },
+    y: { label: ofServed ? "Share of served devices" : "Share of devices", domain: [0, 1] },
     layers: curves.map(({ series, y }) => {
       const shares = y.slice(0, shown);
       return { mark: "step", series, x: [0, ...shares.keys()], y: [0, ...shares] };

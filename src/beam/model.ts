@@ -73,6 +73,6 @@ export const beam: Model<BeamScenario, Prepared> = {
   },
 
   figures: async (scenario, rows) => (await import("./figures.ts")).beamFigures(scenario, rows),
-  sweepFigures: (rows) => schemeTypes.flatMap((type) => type.sweepFigures?.(rows) ?? []),
+  sweepFigures: (rows, nameOf) => schemeTypes.flatMap((type) => type.sweepFigures?.(rows, nameOf) ?? []),
   files: ({ type, value }) => typeNamed(type).files?.(value) ?? {},
 };

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Figure } from "../model/figure.ts";
 import { key } from "../model/keys.ts";
-import type { Context, Row, Totals } from "../model/model.ts";
+import type { Context, NameOfPoint, Row, Totals } from "../model/model.ts";
 import { receiverOverrideKey } from "../radio/keys.ts";
 import { edgesType } from "../radio/layout.ts";
 import type { Sees } from "./episode.ts";
@@ -46,7 +46,7 @@ export interface SchemeType<Schema extends z.ZodObject = z.ZodObject, Prepared =
   /** From the schemes of this type and their rows, at one point. */
   figures?(uses: (Use<z.output<Schema>> & { row: Row })[]): Figure[];
   /** From all the rows of a sweep. */
-  sweepFigures?(rows: Row[]): Figure[];
+  sweepFigures?(rows: Row[], nameOf: NameOfPoint): Figure[];
   files?(prepared: Prepared): Record<string, string | Uint8Array>;
 }
 

@@ -1,21 +1,11 @@
 // Figures that are drawn from rows alone.
 import type { Figure, Layer } from "../model/figure.ts";
-import type { Row } from "../model/model.ts";
+import type { NameOfPoint, Row } from "../model/model.ts";
 
 const PROBABILITY = "access.probability";
 /** Across a sweep, colour marks the point and line style the scheme. More than these do not read on one figure. */
 const MOST_POINTS = 8;
 const STYLES = [{ dashed: true }, {}, { markers: true }, { dashed: true, markers: true }];
-
-/** "overhead 0.2, sectors 4", for the swept keys other than `except`. */
-function pointName({ point }: Row, except?: string): string {
-  const shown = (value: unknown): string =>
-    Array.isArray(value) ? `list of ${value.length}` : JSON.stringify(value);
-  return Object.entries(point)
-    .filter(([path]) => path !== except)
-    .map(([path, value]) => `${path.split(".").at(-1)} ${shown(value)}`)
-    .join(", ");
-}
 
 /** The ROC of each row that has one, as detections (the paper's Fig. 6) and as misses. */
 export function rocFigures(rows: Row[], id: string, styleOf: (row: Row) => { series: string }): Figure[] {
@@ -44,13 +34,14 @@ export function rocFigures(rows: Row[], id: string, styleOf: (row: Row) => { ser
 }
 
 /** The paper's Fig. 5: one simulated curve, and one of eq. 10, for each setting of the other swept keys. */
-function detectionFigure(rows: Row[]): Figure {
+function detectionFigure(rows: Row[], nameOf: NameOfPoint): Figure {
+  const restOf = ({ point }: Row): string => nameOf(point, PROBABILITY);
   const probability = (row: Row): number => Number(row.used![PROBABILITY]);
   const shown = rows
     .filter(({ scheme }) => scheme === rows[0].scheme)
     .toSorted((a, b) => probability(a) - probability(b));
-  const layers = [...new Set(shown.map((row) => pointName(row, PROBABILITY)))].flatMap((name): Layer[] => {
-    const own = shown.filter((row) => pointName(row, PROBABILITY) === name);
+  const layers = [...new Set(shown.map(restOf))].flatMap((name): Layer[] => {
+    const own = shown.filter((row) => restOf(row) === name);
     const column = (metric: string, part: "mean" | "low" | "high"): (number | null)[] =>
       own.map((row) => row.metrics[metric][part]);
     const line = { mark: "line", series: name || "Detected", x: own.map(probability) } as const;
@@ -70,17 +61,17 @@ function detectionFigure(rows: Row[]): Figure {
   };
 }
 
-function rocAcrossSweep(rows: Row[]): Figure[] {
+function rocAcrossSweep(rows: Row[], nameOf: NameOfPoint): Figure[] {
   const schemes = [...new Set(rows.map(({ scheme }) => scheme))];
   if (schemes.length > STYLES.length || rows.length > MOST_POINTS * schemes.length) return [];
   return rocFigures(rows, "roc-across-sweep", (row) => ({
-    series: pointName(row),
+    series: nameOf(row.point),
     style: row.scheme,
     ...STYLES[schemes.indexOf(row.scheme)],
   }));
 }
 
-export function sweepFigures(rows: Row[]): Figure[] {
+export function sweepFigures(rows: Row[], nameOf: NameOfPoint): Figure[] {
   const sweepsProbability = rows.some(({ point }) => PROBABILITY in point);
-  return [...(sweepsProbability ? [detectionFigure(rows)] : []), ...rocAcrossSweep(rows)];
+  return [...(sweepsProbability ? [detectionFigure(rows, nameOf)] : []), ...rocAcrossSweep(rows, nameOf)];
 }

@@ -1,7 +1,6 @@
 // The loss and the mean action value by episode, raw and smoothed, as in Fig. 4 of the beam paper.
-import { quote } from "../base/errors.ts";
 import type { Figure, Layer } from "../model/figure.ts";
-import type { Curve, Row } from "../model/model.ts";
+import type { Curve, NameOfPoint, Row } from "../model/model.ts";
 
 /** By episode, in the unit of the reward and its square. */
 export interface History {
@@ -103,11 +102,8 @@ export function trainingFigures(
 }
 
 /** The same across a sweep, where few enough rows were trained. */
-export function sweepTrainingFigures(rows: Row[], unit: string): Figure[] {
-  const nameOf = ({ scheme, point }: Row): string => {
-    const values = Object.entries(point).map(([path, value]) => `${path.split(".").at(-1)} ${quote(value)}`);
-    return `${scheme}: ${values.join(", ")}`;
-  };
+export function sweepTrainingFigures(rows: Row[], nameOfPoint: NameOfPoint, unit: string): Figure[] {
+  const nameOf = ({ scheme, point }: Row): string => `${scheme}: ${nameOfPoint(point)}`;
   const trained = rows.filter((row) => row.curves?.actionValue);
   return trained.length <= MAX_OVERLAID ? trainingFigures(trained, unit, nameOf) : [];
 }

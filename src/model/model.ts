@@ -60,6 +60,9 @@ export interface Row {
   notes?: string[];
 }
 
+/** Swept values in words, such as "Overhead 0.2, Sectors 4", without the key at the path `except`. */
+export type NameOfPoint = (point: Row["point"], except?: string) => string;
+
 export interface Context {
   /**
    * Await this every few tens of milliseconds of long work, with the share done (0-1).
@@ -152,7 +155,7 @@ export interface Model<Scenario extends BaseScenario = BaseScenario, Prepared = 
   /** The figures of one point, from its rows. */
   figures(scenario: Scenario, rows: Row[]): Figure[] | Promise<Figure[]>;
   /** Figures across a sweep, beyond the metric-against-key ones that every model gets. */
-  sweepFigures?(rows: Row[]): Figure[];
+  sweepFigures?(rows: Row[], nameOf: NameOfPoint): Figure[];
   /** The files, by name, in which a preparation is kept for users, such as a trained policy. */
   files?(prepared: Prepared): Record<string, string | Uint8Array>;
 }

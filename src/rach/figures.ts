@@ -25,6 +25,12 @@ function until(end: number, { x, y }: Curve): Curve {
   return { x: x.slice(0, points), y: y.slice(0, points) };
 }
 
+/** A scheme that is over early keeps its last value, so that all can be compared at the end. */
+function heldUntil(end: number, layer: Layer): Layer {
+  const { x, y } = layer;
+  return x.at(-1)! < end ? { ...layer, x: [...x, end], y: [...y, y.at(-1)!] } : layer;
+}
+
 /** The rows' curves of one name. Where groups have their own, those take its place. */
 function layersOf(rows: Row[], name: string, mark: "line" | "step", end = Infinity): Layer[] {
   return rows.flatMap(({ scheme, curves = {} }) => {
@@ -74,6 +80,7 @@ function timelineFigure(rows: Row[], x: Axis, end: number): Figure {
   return {
     id: "timeline",
     title: "Connections over time",
+    caption: log ? "The scale is logarithmic, so a curve has a gap where its rate is 0." : undefined,
     x,
     y: { label: "Devices a second", ...(log ? { log } : { zero: true }) },
     layers: [
@@ -102,7 +109,7 @@ export function rachFigures(_scenario: RachScenario, rows: Row[]): Figure[] {
       title: "Devices connected after the event",
       x: time,
       y: { label: "Share of all devices", domain: [0, 1] },
-      layers: layersOf(rows, "connectedShare", "line", end),
+      layers: layersOf(rows, "connectedShare", "line", end).map((layer) => heldUntil(end, layer)),
     },
     timelineFigure(rows, time, end),
     {

@@ -121,6 +121,6 @@ export const rach: Model<RachScenario, Prepared> = {
   },
 
   figures: (scenario, rows) => [...rachFigures(scenario, rows), ...trainingFigures(rows, "s")],
-  sweepFigures: (rows) => sweepTrainingFigures(rows, "s"),
+  sweepFigures: (rows, nameOf) => sweepTrainingFigures(rows, nameOf, "s"),
   files: ({ policy }) => policyFiles(policy),
 };

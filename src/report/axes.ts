@@ -14,7 +14,11 @@ const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 type Side = "x" | "y";
 type Extent = [least: number, most: number];
-export type Scale = Plot.ScaleOptions & { ticks: number[]; tickFormat: (tick: number) => string };
+
+export interface Scale extends Pick<Plot.ScaleOptions, "type" | "domain" | "constant"> {
+  ticks: number[];
+  text: (tick: number) => string;
+}
 
 /** Plot's own format for log axes uses SI prefixes, and "100µ" is no way to write a probability. */
 function formatPower(value: number): string {
@@ -25,10 +29,10 @@ function formatPower(value: number): string {
 }
 
 /** With no more decimals than the ticks have, and the same number for all. */
-function evenFormat(ticks: number[]): Scale["tickFormat"] {
+function evenFormat(ticks: number[]): Scale["text"] {
   const decimals = Math.max(0, ...ticks.map((tick) => String(tick).split(".")[1]?.length ?? 0));
-  const { format } = new Intl.NumberFormat("en", { minimumFractionDigits: Math.min(decimals, 20) });
-  return (tick) => format(tick || 0).replace("-", "−");
+  const numbers = new Intl.NumberFormat("en", { minimumFractionDigits: Math.min(decimals, 20) });
+  return (tick) => numbers.format(tick || 0).replace("-", "−");
 }
 
 /** The values that have a place on an axis, those of bands included. */
@@ -86,29 +90,30 @@ function logScale(domain: Axis["domain"], [least, most]: Extent): Scale {
   const decades = inside(multiples([1]));
   const ticks = decades.length > 2 ? decades : inside(steps);
   const plain = ticks.every((tick) => tick >= 1e-3 && tick <= 1e5);
-  return { type: "log", domain: shown, ticks, tickFormat: plain ? formatPlain : formatPower };
+  return { type: "log", domain: shown, ticks, text: plain ? formatPlain : formatPower };
 }
 
 const formatPlain = (tick: number): string => evenFormat([tick])(tick);
 
 function linearScale({ domain, zero }: Axis, { extent: [least, most], whole }: Span, steps: number): Scale {
   const isLevel = most - least <= (whole ? 0 : ROUNDING * Math.abs(most));
+  // One value alone has no extent: put it midway from 0.
   const reached = zero && (least || most) ? [0, least, most] : isLevel ? [0, 2 * most || 1] : [least, most];
   const shown = domain ?? nice(Math.min(...reached), Math.max(...reached), steps);
   const ticks = roundTicks(shown[0], shown[1], steps).filter((tick) => !whole || Number.isInteger(tick));
   const size = Math.max(...shown.map(Math.abs));
   const plain = size >= 1e-3 && size < 1e10;
-  return { type: "linear", domain: shown, ticks, tickFormat: plain ? evenFormat(ticks) : formatPower };
+  return { type: "linear", domain: shown, ticks, text: plain ? evenFormat(ticks) : formatPower };
 }
 
 /** Drops each tick whose label would touch the one before. */
 function thinned(scale: Scale, side: Side, pixels: number): Scale {
-  const { apply } = Plot.scale({ [side]: { ...scale, range: [0, pixels] } });
-  const widest = Math.max(...scale.ticks.map((tick) => widthOf(scale.tickFormat(tick))));
+  const placed = Plot.scale({ [side]: { ...scale, range: [0, pixels] } });
+  const widest = Math.max(...scale.ticks.map((tick) => widthOf(scale.text(tick))));
   const room = 6 + (side === "x" ? widest : FONT_SIZE);
   const ticks: number[] = [];
   for (const tick of scale.ticks)
-    if (ticks.length === 0 || apply(tick) - apply(ticks.at(-1)) >= room) ticks.push(tick);
+    if (ticks.length === 0 || placed.apply(tick) - placed.apply(ticks.at(-1)) >= room) ticks.push(tick);
   return { ...scale, ticks };
 }
 
@@ -116,13 +121,12 @@ export function scaleOf(axis: Axis, span: Span, side: Side, pixels: number): Sca
   const { log, logFromZero, domain, categories } = axis;
   if (categories) {
     const ticks = [...categories.keys()];
-    const between = ticks.slice(1).map((tick) => tick - 0.5);
-    return { domain: [-0.5, ticks.length - 0.5], ticks, grid: between, tickFormat: (i) => categories[i] };
+    return { domain: [-0.5, ticks.length - 0.5], ticks, text: (i) => categories[i] };
   }
   const scale: Scale = logFromZero
-    ? { type: "symlog", constant: logFromZero[1], domain: span.extent, ticks: logFromZero, tickFormat: formatPlain }
+    ? { type: "symlog", constant: logFromZero[1], domain: span.extent, ticks: logFromZero, text: formatPlain }
     : log
       ? logScale(domain, span.extent)
       : linearScale(axis, span, Math.max(3, Math.round(pixels / TICK_SPACING[side])));
-  return { ...thinned(scale, side, pixels), grid: true };
+  return thinned(scale, side, pixels);
 }

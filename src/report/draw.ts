@@ -8,6 +8,7 @@ import { FONT_SIZE, linesOf, wrapped } from "./text.ts";
 export { PALETTE, colourOf } from "./marks.ts";
 
 const PADDING = 8;
+const AXIS_STYLE = { labelAnchor: "center", labelArrow: "none" } as const;
 const TITLE_LINE_HEIGHT = 17;
 const TITLE_STYLE = { fontSize: 14, fontWeight: "bold", lineHeight: TITLE_LINE_HEIGHT / 14 };
 /** A title is this much wider than the same words in a label. */
@@ -31,18 +32,31 @@ export function drawFigure(
   const titleHeight = titled ? PADDING + TITLE_LINE_HEIGHT * linesOf(title) : 0;
   const legend = layOutLegend(figure, width - 2 * PADDING);
   const marginTop = titleHeight + legend.height + 16;
-  const layout = layOut(figure, width, height, marginTop);
+  const { x, y, ...size } = layOut(figure, width, height, marginTop);
   // Marks are placed from the frame's corner.
-  const corner = { dx: PADDING - layout.marginLeft, dy: PADDING - marginTop };
+  const corner = { dx: PADDING - size.marginLeft, dy: PADDING - marginTop };
   const svg = Plot.plot({
     document,
     width,
     marginTop,
-    ...layout,
+    ...size,
+    x,
+    y,
     // Outside a browser, attributes are written without escapes.
     ariaLabel: figure.title.replace(/[<>&"]/g, " "),
     clip: figure.x.domain !== undefined || figure.y.domain !== undefined,
     marks: [
+      Plot.gridX(x.ticks),
+      // Lines run between categories, and through numbers.
+      Plot.gridY(figure.y.categories ? y.ticks.slice(1).map((tick) => tick - 0.5) : y.ticks),
+      // As `text`, since Plot blanks some labels of a log axis's `tickFormat`.
+      Plot.axisX(x.ticks, {
+        ...AXIS_STYLE,
+        text: x.text,
+        label: x.label,
+        labelOffset: size.marginBottom - 6,
+      }),
+      Plot.axisY(y.ticks, { ...AXIS_STYLE, text: y.text, label: y.label || null }),
       Plot.frame({ strokeOpacity: 0.5, clip: false }),
       figure.layers.map((layer) => marksOf(figure, layer)),
       legendMarks(figure, legend.entries, corner.dx, corner.dy + titleHeight),

@@ -5,45 +5,52 @@ import type { Estimate } from "../stats/moments.ts";
 const isShare = ({ range }: Metric): boolean => range[0] === 0 && range[1] === 1;
 
 /** Shares are shown in per cent, except the area under a curve. */
-export function displayOf(name: string, metric: Metric): { title: string; scale: number } {
+export function displayOf(name: string, metric: Metric): { title: string; unit?: string; scale: number } {
   const percent = isShare(metric) && name !== "auc";
   const unit = percent ? "%" : metric.unit;
-  return { title: unit ? `${metric.label} (${unit})` : metric.label, scale: percent ? 100 : 1 };
+  return { title: unit ? `${metric.label} (${unit})` : metric.label, unit, scale: percent ? 100 : 1 };
 }
 
 /** One replication gives none. */
 export const hasIntervals = (rows: Row[]): boolean =>
   rows.some(({ metrics }) => Object.values(metrics).some(({ low }) => low !== null));
 
-/** Decimals enough for two figures of the uncertainty, or four of the value where there is none. */
-function decimalsFor(value: number, spread: number): number {
-  const fourFigures =
-    value === 0 || Number.isInteger(value) ? 0 : 3 - Math.floor(Math.log10(Math.abs(value)));
-  const decimals = spread > 0 ? 1 - Math.floor(Math.log10(spread)) : fourFigures;
-  return Math.min(6, Math.max(0, decimals));
-}
+/** "a, b and c" */
+export const listed = (words: string[]): string =>
+  words.length > 1 ? `${words.slice(0, -1).join(", ")} and ${words.at(-1)}` : words[0];
 
-/** "6.243 ± 0.015", or "99.8 [99.1, 100]" where the interval is lopsided. */
+/** The decimals that show a value to this many figures. */
+const decimalsFor = (value: number, figures: number): number =>
+  figures - 1 - Math.floor(Math.log10(Math.abs(value)));
+
+/**
+ * "6.243 ± 0.015", or "99.8 [99.1, 100]" where the interval is lopsided. It has two figures of the uncertainty, but no
+ * more than four of the value. A percentage has more where it would otherwise pass for 100.
+ */
 export function formatEstimate(estimate: Estimate | undefined, scale = 1, signed = false): string {
   if (!estimate || estimate.mean === null) return "n/a";
-  const mean = estimate.mean * scale;
-  const [below, above] = [estimate.low, estimate.high].map((end) =>
-    Math.abs((end ?? estimate.mean!) * scale - mean),
+  const [mean, low, high] = [estimate.mean, estimate.low, estimate.high].map(
+    (end) => (end ?? estimate.mean!) * scale,
   );
+  const [below, above] = [mean - low, high - mean];
   const spread = Math.max(below, above) > 1e-9 ? Math.max(below, above) : 0;
-  const whole = [mean, below, above].every(Number.isInteger);
   const isEnd = (value: number): boolean => value === 0 || (scale === 100 && value === 100);
-  const show = (value: number): string =>
-    value.toFixed(whole || isEnd(value) ? 0 : decimalsFor(mean, spread));
+  const shortOfAll = scale === 100 ? 100 - Math.abs(mean === 100 ? low : mean) : 0;
+  const enough = Math.min(decimalsFor(mean, 4), decimalsFor(spread, 2));
+  const wanted = Math.max(0, enough, shortOfAll > 1e-9 ? decimalsFor(shortOfAll, 1) : 0);
+  const decimals = [mean, below, above].every(Number.isInteger) ? 0 : Math.min(6, wanted);
+  const lastDigit = 10 ** -decimals;
+  const show = (value: number): string => value.toFixed(isEnd(value) ? 0 : decimals);
   const centre = `${signed && mean > 0 ? "+" : ""}${show(mean)}`;
   if (spread === 0) return centre;
-  return Math.abs(above - below) < 0.1 * spread
-    ? `${centre} ± ${show(spread)}`
-    : `${centre} [${show(estimate.low! * scale)}, ${show(estimate.high! * scale)}]`;
+  const even = Math.abs(above - below) < Math.max(0.1 * spread, lastDigit / 2) && ![low, high].some(isEnd);
+  return even
+    ? `${centre} ± ${show(Math.max(spread, lastDigit))}`
+    : `${centre} [${show(low)}, ${show(high)}]`;
 }
 
 /** Six characters that tell long texts apart (FNV-1a). */
-function tagOf(text: string): string {
+export function tagOf(text: string): string {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return (hash >>> 8).toString(16).padStart(6, "0");

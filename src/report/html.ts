@@ -1,24 +1,25 @@
-// The self-contained report. It is built as elements, never as markup, so that users' text stays text.
+// The self-contained report: the answer and its figure first, and whatever is long in a fold.
 import type { Figure } from "../model/figure.ts";
 import { metricsOfResult } from "../model/metrics.ts";
+import type { Row } from "../model/model.ts";
 import { modelNamed } from "../study/models.ts";
 import type { Result } from "../study/run.ts";
 import { formatScenario } from "../study/scenario/template.ts";
 import { withRequired } from "../study/verdicts.ts";
+import { answerOf } from "./answer.ts";
 import { drawFigure } from "./draw.ts";
-import { displayOf, formatPoint, formatValue, hasIntervals } from "./format.ts";
+import { type Child, makerFor, tableOf } from "./elements.ts";
+import type { FigureSets } from "./figures.ts";
+import { displayOf, formatValue, hasIntervals } from "./format.ts";
+import { namesIn } from "./names.ts";
+import { notesOf } from "./notes.ts";
+import { STYLE } from "./style.ts";
 import { formatVerdicts, summarise } from "./summary.ts";
 
-const STYLE = `
-body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white; max-width: 70rem; margin: 2rem auto; padding: 0 1rem; }
-h1 { margin-bottom: 0; } h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
-.wide { overflow-x: auto; } table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
-th, td { text-align: left; vertical-align: top; padding: 0.25rem 1.2rem 0.25rem 0; border-bottom: 1px solid #e4e4e4; }
-.numbers td { white-space: nowrap; }
-.figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(30rem, 100%), 1fr)); gap: 2rem; }
-figure { margin: 0; break-inside: avoid; } figcaption { font-size: 14px; }
-pre { background: #f5f5f5; padding: 1rem; font-size: 13px; white-space: pre-wrap; }`;
-
+/** Figures are drawn for a phone, where text would shrink with a wider one. Only the first is drawn for a desk as well. */
+const WIDTHS = { narrow: 360, broad: 680 };
+/** A longer table is folded. */
+const MOST_OPEN_ROWS = 12;
 /** A browser slows to a halt on much longer tables. */
 const MOST_ROWS = 500;
 const MOST_LISTED = 200;
@@ -33,33 +34,9 @@ function abridged(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, abridged(child)]));
 }
 
-function makersOf(document: Document) {
-  function element(tagAndClass: string, ...children: (Node | string)[]): HTMLElement {
-    const [tag, className] = tagAndClass.split(".");
-    const made = document.createElement(tag);
-    if (className) made.className = className;
-    made.append(...children);
-    return made;
-  }
-  function table(tag: string, header: string[], body: string[][]): HTMLElement {
-    const line = (cell: string, texts: string[]): HTMLElement =>
-      element("tr", ...texts.map((text) => element(cell, text)));
-    return element(
-      "div.wide",
-      element(
-        tag,
-        element("thead", line("th", header)),
-        element("tbody", ...body.map((texts) => line("td", texts))),
-      ),
-    );
-  }
-
-  return { element, table };
-}
-
 /** The table of a result with its notes, as a part of someone else's page. */
 export function headlineTable(result: Result, document: Document): string {
-  const { element, table } = makersOf(document);
+  const element = makerFor(document);
   const rows = result.rows.slice(0, MOST_ROWS);
   const metrics = withRequired(metricsOfResult(modelNamed(result.scenario.model), result), result);
   const { header, body, notes } = summarise(rows, metrics);
@@ -70,59 +47,91 @@ export function headlineTable(result: Result, document: Document): string {
       : []),
     ...notes,
   ];
-  return element("div", table("table", header, body), ...lines.map((line) => element("p", line))).outerHTML;
+  return element("div", tableOf(element, header, body, true), ...lines.map((line) => element("p", line)))
+    .outerHTML;
 }
 
-export function reportHtml(result: Result, figures: Figure[], document: Document): string {
+export function reportHtml(result: Result, sets: FigureSets, document: Document): string {
   const model = modelNamed(result.scenario.model);
-  const { element, table } = makersOf(document);
-  const rows = result.rows.slice(0, MOST_ROWS);
+  const element = makerFor(document);
+  const names = namesIn(result.scenario);
   const metrics = withRequired(metricsOfResult(model, result), result);
-  const [headline, whole] = [summarise(rows, metrics), summarise(rows, metrics, Object.keys(metrics))];
+  const rows = result.rows.slice(0, MOST_ROWS);
+  const swept = Object.keys(rows[0].point);
+
+  const list = (items: string[]): Child =>
+    items.length > 0 && element("ul", ...items.map((item) => element("li", item)));
+  const fold = (title: string, ...children: Child[]): HTMLElement =>
+    element("details", element("summary", title), ...children);
+  const drawn = (figure: Figure, size: keyof typeof WIDTHS): Node =>
+    drawFigure(figure, { document, width: WIDTHS[size] });
+  const framed = ({ title, caption }: Figure, ...drawings: Node[]): HTMLElement =>
+    element("figure", element("figcaption", element("b", `${title}. `), caption), ...drawings);
+
+  const { sentence, details, figure: lead } = answerOf(result, metrics, sets);
+  const gallery = (figures: Figure[]): HTMLElement =>
+    element(
+      "div.figures",
+      ...figures.filter((each) => each !== lead).map((each) => framed(each, drawn(each, "narrow"))),
+    );
+
+  const namesTitle = [...swept.map(names.title), "Scheme"].join(" · ");
+  const nameOf = ({ point, scheme }: Row): string =>
+    [...swept.map((path) => names.value(path, point[path])), scheme].join(" · ");
+  function metricTable(chosen?: string[]): HTMLElement {
+    const { header, body, firstLines } = summarise(rows, metrics, chosen);
+    const lines = body.map((cells) => cells.slice(swept.length));
+    firstLines.forEach((line, i) => (lines[line][0] = nameOf(rows[i])));
+    return tableOf(element, [namesTitle, ...header.slice(swept.length + 1)], lines);
+  }
+
   const used = [...new Set(rows.flatMap((row) => Object.keys(row.used ?? {})))];
   const usedLines = rows.map((row) => [
-    [row.scheme, formatPoint(row.point)].filter(Boolean).join(", "),
+    nameOf(row),
     ...used.map((name) => formatValue(row.used?.[name] ?? "")),
   ]);
   const definitions = Object.entries(metrics)
     .filter(([name]) => !name.includes("."))
-    .map(([name, metric]) => [name, displayOf(name, metric).title, metric.definition]);
-  const cut =
+    .map(([name, metric]) => [displayOf(name, metric).title, `${metric.definition}. In files: ${name}`]);
+  const count =
     rows.length < result.rows.length
-      ? ` The tables show the first ${rows.length} of ${result.rows.length} rows; results.csv has them all.`
-      : "";
+      ? `the ${result.require ? "worst" : "first"} ${rows.length} of ${result.rows.length} rows; results.csv has them all`
+      : `${rows.length} rows`;
+  const method = [
+    `Made by rachlab ${result.version}.`,
+    hasIntervals(rows)
+      ? "Intervals are 95% intervals over replications."
+      : "One replication gives no intervals.",
+    rows.some((row) => row.difference) ? "A difference is paired: both schemes met the same devices." : "",
+  ].join(" ");
 
   const body = element(
     "body",
     element("h1", model.title),
+    element("p.answer", sentence),
     element(
-      "p",
-      `Made by rachlab ${result.version}. ${hasIntervals(result.rows) ? "Intervals are 95% intervals over replications" : "One replication gives no intervals"}. A difference is paired: both schemes met the same devices.${cut}`,
+      "div.lead",
+      lead &&
+        framed(
+          lead,
+          element("div.broad", drawn(lead, "broad")),
+          element("div.narrow", drawn(lead, "narrow")),
+        ),
+      list(details),
     ),
     element("h2", "Results"),
-    ...(result.require ? [element("p", formatVerdicts(result))] : []),
-    table("table.numbers", headline.header, headline.body),
-    element("ul", ...whole.notes.map((note) => element("li", note))),
+    element("p.aside", method),
+    rows.length > MOST_OPEN_ROWS ? fold(`The table: ${count}`, metricTable()) : metricTable(),
+    list(notesOf(result.rows, metrics, Object.keys(metrics), names.point)),
     element("h2", "Figures"),
-    element(
-      "div.figures",
-      ...figures.map((figure) =>
-        element(
-          "figure",
-          element("figcaption", element("b", `${figure.title}. `), figure.caption ?? ""),
-          drawFigure(figure, { document, width: 560 }),
-        ),
-      ),
-    ),
-    element("h2", "All metrics"),
-    table("table.numbers", whole.header, whole.body),
-    ...(used.length > 0
-      ? [element("h2", "Derived values"), table("table.numbers", ["row", ...used], usedLines)]
-      : []),
-    element("h2", "Definitions"),
-    table("table", ["metric", "shown as", "definition"], definitions),
-    element("h2", "Scenario"),
-    element("pre", formatScenario(abridged(result.scenario) as Result["scenario"])),
+    sets.across.length > 0 && gallery(sets.across),
+    sets.leftOut && element("p.aside", sets.leftOut),
+    ...sets.points.map(({ name, figures }) => (name ? fold(name, gallery(figures)) : gallery(figures))),
+    element("h2", "Details"),
+    fold(rows.length > 1 ? `All metrics: ${count}` : "All metrics", metricTable(Object.keys(metrics))),
+    used.length > 0 && fold("Derived values", tableOf(element, [namesTitle, ...used], usedLines)),
+    fold("Definitions", tableOf(element, ["Metric", "Definition"], definitions, true)),
+    fold("Scenario", element("pre", formatScenario(abridged(result.scenario) as Result["scenario"]))),
   );
   const head = `<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>rachlab report</title><style>${STYLE}</style>`;
   return `<!doctype html>\n<html lang="en"><head>${head}</head>${body.outerHTML}</html>\n`;

@@ -10,13 +10,15 @@ const MOST_NAMES_SHARE = 0.42;
 /** Keeps a line at the end of an axis off the frame. */
 const INSET = 5;
 
+type Labelled = { label: string; inset: number };
+
 export interface Layout {
   height: number;
   marginLeft: number;
   marginRight: number;
   marginBottom: number;
-  x: Scale;
-  y: Scale;
+  x: Scale & Labelled;
+  y: Scale & Labelled;
 }
 
 /** A frame that is too low for its labels makes the figure taller than `height`. */
@@ -40,7 +42,7 @@ export function layOut(figure: Figure, width: number, height: number | undefined
   function within(marginLeft: number, marginRight: number): Layout {
     const frameWidth = Math.max(60, width - marginLeft - marginRight);
     const xLabel = wrapped(figure.x.label, frameWidth + marginRight);
-    const marginBottom = 32 + FONT_SIZE * linesOf(xLabel);
+    const marginBottom = 34 + FONT_SIZE * linesOf(xLabel);
     const frameHeight = frameHeightFor(frameWidth, marginTop + marginBottom);
     const yLabel = wrapped(figure.y.label, frameHeight + FONT_SIZE);
     const [xDomain, yDomain] = figure.equalAspect
@@ -48,20 +50,19 @@ export function layOut(figure: Figure, width: number, height: number | undefined
       : [figure.x.domain, figure.y.domain];
     const x = scaleOf({ ...figure.x, domain: xDomain }, spans[0], "x", frameWidth - 2 * inset);
     const y = scaleOf({ ...figure.y, domain: yDomain, categories }, spans[1], "y", frameHeight - 2 * inset);
-    const widest = ({ ticks, tickFormat }: Scale): number =>
-      Math.ceil(Math.max(0, ...ticks.map((tick) => widthOf(tickFormat(tick)))));
+    const widest = ({ ticks, text }: Scale): number =>
+      Math.ceil(Math.max(0, ...ticks.map((tick) => widthOf(text(tick)))));
     const overhang = 2 + Math.ceil(widest(x) / 2) - inset;
     const left = Math.max(overhang, 12 + widest(y) + (yLabel ? 8 + FONT_SIZE * linesOf(yLabel) : 0));
     if (left > marginLeft || overhang > marginRight)
       return within(Math.max(left, marginLeft), Math.max(overhang, marginRight));
-    const common = { inset, labelAnchor: "center", labelArrow: "none" } as const;
     return {
       height: marginTop + frameHeight + marginBottom,
       marginLeft,
       marginRight,
       marginBottom,
-      x: { ...x, ...common, label: xLabel },
-      y: { ...y, ...common, label: yLabel || null },
+      x: { ...x, inset, label: xLabel },
+      y: { ...y, inset, label: yLabel },
     };
   }
   return within(48, 12);

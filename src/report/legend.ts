@@ -32,7 +32,7 @@ export function layOutLegend(figure: Figure, width: number): { entries: Entry[];
   }));
   let [left, line, lines] = [0, 0, 0];
   const entries = [...series, ...styles].map(({ name: whole, sample }, i) => {
-    const name = wrapped(whole, width - KEY_WIDTH, 3);
+    const name = wrapped(whole, width - KEY_WIDTH);
     const size = KEY_WIDTH + widthOf(name);
     if (left > 0 && (left + size > width || i === series.length)) [left, line] = [0, lines];
     const entry = { name, sample, left, line };
@@ -59,7 +59,12 @@ export function legendMarks(figure: Figure, entries: Entry[], dx: number, dy: nu
         fill: colour,
         symbol,
       } as Plot.DotOptions);
-    const text = Plot.text([name], { ...place, dx: left + KEY_WIDTH, dy: middle - 4, lineHeight: 1.3 });
+    const text = Plot.text([name], {
+      ...place,
+      dx: left + KEY_WIDTH,
+      dy: middle - FONT_SIZE / 2,
+      lineHeight: 1.3,
+    });
     if (!["line", "step", "segments"].includes(sample.mark))
       return [dot(sample.mark === "squares" ? "square" : "circle"), text];
     const stroke = Plot.vector([0], {

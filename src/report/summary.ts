@@ -1,8 +1,10 @@
 // A result as a table of text, before it is laid out for a terminal or a page.
 import { type Metrics, splitMetric } from "../model/metrics.ts";
 import type { Row } from "../model/model.ts";
+import type { Estimate } from "../stats/moments.ts";
 import type { Result } from "../study/run.ts";
-import { displayOf, formatEstimate, formatPoint, formatValue, hasIntervals } from "./format.ts";
+import { displayOf, formatEstimate, formatValue, hasIntervals } from "./format.ts";
+import { notesOf } from "./notes.ts";
 
 export interface Summary {
   header: string[];
@@ -11,36 +13,23 @@ export interface Summary {
   notes: string[];
 }
 
-const MOST_NOTES = 12;
+export type Better = "lower" | "higher";
 
 export const verdictOf = ({ meets }: Pick<Row, "meets">): string =>
   meets === null ? "too close" : meets ? "yes" : "NO";
 
-function notesOf(rows: Row[], metrics: Metrics, names: string[]): string[] {
-  const concerned = new Map<string, Row[]>();
-  for (const row of rows) {
-    const reasons = names.flatMap((name) => {
-      const reason = row.metrics[name]?.reason;
-      return reason ? [`${metrics[name].label} has no value: ${reason.replace(/\.$/, "")}.`] : [];
-    });
-    for (const note of new Set([...(row.notes ?? []), ...reasons])) {
-      if (!concerned.has(note)) concerned.set(note, []);
-      concerned.get(note)!.push(row);
-    }
-  }
-  const notes = [...concerned].slice(0, MOST_NOTES).map(([note, some]) => {
-    if (some.length === rows.length) return note;
-    const distinct = (of: Row[], name: (row: Row) => string): string[] => [...new Set(of.map(name))];
-    const [schemes, points] = [(row: Row) => row.scheme, (row: Row) => formatPoint(row.point)].map((name) => {
-      const names = distinct(some, name);
-      return names.length === distinct(rows, name).length ? [] : names;
-    });
-    const where =
-      points.length > 2 ? `at ${points.length} points` : points.map((point) => `at ${point}`).join(" and ");
-    return `${[schemes.join(", "), where].filter(Boolean).join(" ") || "Some rows"}: ${note}`;
-  });
-  const more = concerned.size - notes.length;
-  return more > 0 ? [...notes, `${more} more notes are in the rows of the JSON result.`] : notes;
+/** The scheme with the best mean, and those whose intervals overlap its own. */
+export function leadersOf(estimates: Map<string, Estimate | undefined>, better: Better): string[] {
+  const sign = better === "higher" ? 1 : -1;
+  const known = [...estimates].filter(
+    (entry): entry is [string, Estimate] => typeof entry[1]?.mean === "number",
+  );
+  if (known.length < 2) return [];
+  const [[, best]] = known.toSorted((a, b) => sign * (b[1].mean! - a[1].mean!));
+  const ends = ({ mean, low, high }: Estimate): number[] => [sign * (low ?? mean!), sign * (high ?? mean!)];
+  return known
+    .filter(([, each]) => Math.max(...ends(each)) >= Math.min(...ends(best)))
+    .map(([label]) => label);
 }
 
 /**
@@ -93,15 +82,17 @@ export function summarise(
   return { header, body, firstLines, notes: notesOf(rows, metrics, wanted) };
 }
 
-/** How many rows meet a result's requirements, as a sentence; empty if it has none. */
-export function formatVerdicts({ require, rows }: Result): string {
-  if (!require) return "";
+/** "3 met, 1 failed, 0 too close to call" */
+export function countVerdicts(rows: Row[]): string {
   const [failing, close, meeting] = [false, null, true].map(
     (verdict) => rows.filter(({ meets }) => meets === verdict).length,
   );
   const advice = hasIntervals(rows)
     ? "; more replications may settle them"
     : ", as one replication gives no interval";
-  const counts = `${meeting} met, ${failing} failed, ${close} too close to call${close > 0 ? advice : ""}`;
-  return `Required: ${require.join(" and ")}. Rows, worst first: ${counts}.`;
+  return `${meeting} met, ${failing} failed, ${close} too close to call${close > 0 ? advice : ""}`;
 }
+
+/** How many rows meet a result's requirements, as a sentence; empty if it has none. */
+export const formatVerdicts = ({ require, rows }: Result): string =>
+  require ? `Required: ${require.join(" and ")}. Rows, worst first: ${countVerdicts(rows)}.` : "";

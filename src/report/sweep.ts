@@ -1,92 +1,107 @@
-// The figures that every model gets: each headline metric against a swept key.
-import type { Axis, Figure, Layer } from "../model/figure.ts";
+// The figures that every model gets: each headline metric against a swept key, and over many cases.
+import { groups } from "d3-array";
+import type { Figure } from "../model/figure.ts";
 import type { Metrics } from "../model/metrics.ts";
-import type { Row } from "../model/model.ts";
-import { displayOf, formatPoint, formatValue, hasIntervals } from "./format.ts";
+import type { Metric, Row } from "../model/model.ts";
+import { type Compared, type Drawing, alongNumber, asDistribution, byName } from "./compare.ts";
+import { type Names, inSentence } from "./names.ts";
 
 /** More lines than there are colours cannot be told apart. */
 const MOST_LINES = 10;
 const MOST_PANELS = 6;
-const MOST_TICKS = 14;
+const MOST_NAMES = 24;
 
-function groupBy(rows: Row[], name: (row: Row) => string): [string, Row[]][] {
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) {
-    const group = groups.get(name(row));
-    if (group) group.push(row);
-    else groups.set(name(row), [row]);
-  }
-  return [...groups];
+/** A figure of one metric, whose name it keeps. */
+export type MetricFigure = Figure & { metric?: string };
+
+interface Plan {
+  id: string;
+  /** The key that the figure runs over. The other swept keys make its lines or its panels. */
+  path: string;
+  title: (metric: Metric) => string;
+  draw: (compared: Compared) => Drawing;
+  note?: string;
 }
 
-/** Values that crowd the low end, as 10, 100, 1000 do, were meant for a log axis. */
-function spacingOf(values: number[]): Partial<Axis> {
-  const rising = values.toSorted((a, b) => a - b);
-  const [least, most] = [rising[0] || rising[1], rising.at(-1)!];
-  if (!(least > 0 && most > 30 * least && rising[rising.length >> 1] < most / 4)) return {};
-  if (rising[0] > 0) return { log: true };
-  return rising.length <= MOST_TICKS ? { logFromZero: rising } : {};
-}
+export const withNotes = <F extends Figure>(figure: F, ...notes: (string | false | undefined)[]): F => ({
+  ...figure,
+  caption: [figure.caption, ...notes].filter(Boolean).join(" "),
+});
 
-/** `unitOf` gives the unit of a key path. The key with the most values goes on the x axis. */
-export function sweepFigures(
-  metrics: Metrics,
-  rows: Row[],
-  unitOf: (path: string) => string | undefined,
-): Figure[] {
-  const valuesOf = (path: string): unknown[] => [...new Set(rows.map((row) => row.point[path]))];
-  const [path] = Object.keys(rows[0].point).toSorted((a, b) => valuesOf(b).length - valuesOf(a).length);
-  if (path === undefined || valuesOf(path).length < 2) return [];
-  const values = valuesOf(path);
-  const numeric = values.every((value) => typeof value === "number");
-  const place = (row: Row): number =>
-    numeric ? (row.point[path] as number) : values.indexOf(row.point[path]);
-  const unit = unitOf(path);
-  const x: Axis = {
-    label: unit && !path.endsWith(`.${unit}`) ? `${path} (${unit})` : path,
-    ...(numeric ? spacingOf(values) : { categories: values.map(formatValue) }),
-  };
-
-  const rest = ({ point }: Row): string =>
-    formatPoint(Object.fromEntries(Object.entries(point).filter(([swept]) => swept !== path)));
+function metricFigures(metrics: Metrics, rows: Row[], names: Names, plan: Plan): MetricFigure[] {
+  const rest = ({ point }: Row): string => names.point(point, plan.path);
   const oneScheme = rows.every(({ scheme }) => scheme === rows[0].scheme);
   const fullName = (row: Row): string =>
     (oneScheme && rest(row)) || [row.scheme, rest(row)].filter(Boolean).join(", ");
-  const together = groupBy(rows, fullName).length <= MOST_LINES;
-  const panels = groupBy(rows, together ? () => "" : rest);
-  const caption = [
-    hasIntervals(rows) ? "Bands are 95% intervals." : "",
-    panels.length > MOST_PANELS
-      ? `The first ${MOST_PANELS} of ${panels.length} settings of the other keys are drawn.`
-      : "",
-  ]
-    .join(" ")
-    .trim();
+  const together = new Set(rows.map(fullName)).size <= MOST_LINES;
+  const panels = groups(rows, together ? () => "" : rest);
+  const seriesOf = together ? fullName : (row: Row): string => row.scheme;
+  const leftOut =
+    panels.length > MOST_PANELS &&
+    `The first ${MOST_PANELS} of ${panels.length} settings of the other keys are drawn.`;
 
-  const drawn = Object.entries(metrics).filter(
-    ([name, { headline }]) => headline && rows.some((row) => typeof row.metrics[name]?.mean === "number"),
-  );
-  return drawn.flatMap(([name, metric]) => {
-    const { title, scale } = displayOf(name, metric);
-    return panels.slice(0, MOST_PANELS).map(([setting, panel], i): Figure => {
-      const layers = groupBy(panel, together ? fullName : (row) => row.scheme).map(
-        ([series, line]): Layer => {
-          const sorted = line.toSorted((a, b) => place(a) - place(b));
-          const [y, low, high] = (["mean", "low", "high"] as const).map((part) =>
-            sorted.map((row) => row.metrics[name]?.[part] ?? null).map((value) => value && value * scale),
-          );
-          return { mark: "line", series, x: sorted.map(place), y, low, high, markers: line.length <= 30 };
-        },
-      );
-      const id = `sweep-${name.replace(/[A-Z]/g, "-$&").replace(/\W+/g, "-").toLowerCase()}${panels.length > 1 ? `-${i + 1}` : ""}`;
-      return {
-        id,
-        title: [`${metric.label} against ${path}`, setting].filter(Boolean).join(", "),
-        caption,
-        x,
-        y: { label: title },
-        layers,
+  return Object.entries(metrics).flatMap(([name, metric]) =>
+    panels.slice(0, metric.headline ? MOST_PANELS : 0).flatMap(([setting, panel], i) => {
+      if (!panel.some((row) => typeof row.metrics[name]?.mean === "number")) return [];
+      const words = name.replace(/[A-Z]/g, "-$&").replace(/\W+/g, "-").toLowerCase();
+      // Equal lines would hide each other.
+      const shared =
+        !oneScheme && panel.every(({ difference }) => !difference || difference.metrics[name]?.mean === 0);
+      const drawn = shared
+        ? {
+            rows: panel.filter(({ difference }) => !difference),
+            seriesOf: (row: Row) => (together && rest(row)) || "all schemes",
+          }
+        : { rows: panel, seriesOf };
+      const figure = {
+        id: `${plan.id}-${words}${panels.length > 1 ? `-${i + 1}` : ""}`,
+        title: [plan.title(metric), setting].filter(Boolean).join(", "),
+        metric: name,
+        ...plan.draw({ ...drawn, name, metric }),
       };
-    });
+      return withNotes(figure, shared && "It is the same for every scheme.", plan.note, leftOut);
+    }),
+  );
+}
+
+/** The key with the most values goes on the axis. */
+export function sweepFigures(metrics: Metrics, rows: Row[], names: Names): MetricFigure[] {
+  const valuesOf = (path: string): string[] => [
+    ...new Set(rows.map(({ point }) => names.value(path, point[path]))),
+  ];
+  const [path] = Object.keys(rows[0].point).toSorted((a, b) => valuesOf(b).length - valuesOf(a).length);
+  if (path === undefined || valuesOf(path).length < 2) return [];
+  const planned = (word: string, draw: Plan["draw"]): Plan => ({
+    id: "sweep",
+    path,
+    title: ({ label }) => `${label} ${word} ${inSentence(names.title(path))}`,
+    draw,
+  });
+  if (rows.every(({ point }) => typeof point[path] === "number")) {
+    const draw = (compared: Compared): Drawing =>
+      alongNumber(compared, names.label(path), ({ point }) => point[path] as number);
+    return metricFigures(metrics, rows, names, planned("against", draw));
+  }
+  const values = valuesOf(path);
+  const shown = new Set(values.slice(0, MOST_NAMES));
+  const nameOf = ({ point }: Row): string => names.value(path, point[path]);
+  return metricFigures(
+    metrics,
+    rows.filter((row) => shown.has(nameOf(row))),
+    names,
+    {
+      ...planned("by", (compared) => byName(compared, names.title(path), nameOf)),
+      note: values.length > shown.size ? `The first ${shown.size} of ${values.length} values are drawn.` : "",
+    },
+  );
+}
+
+/** Where there are too many cases to name: how each metric is spread over them all. */
+export function caseFigures(metrics: Metrics, rows: Row[], names: Names, cases: number): MetricFigure[] {
+  return metricFigures(metrics, rows, names, {
+    id: "cases",
+    path: "case",
+    title: ({ label }) => `${label} over all ${cases} cases`,
+    draw: (compared) => asDistribution(compared, "Cases at or below (%)"),
   });
 }

@@ -2,6 +2,7 @@
 import { sum } from "d3-array";
 
 export const FONT_SIZE = 12;
+const MOST_LINES = 4;
 
 /** In ems, a little over those of DejaVu Sans and Verdana, the widest of the usual fonts. */
 const WIDTHS: [letters: RegExp, ems: number][] = [
@@ -19,8 +20,8 @@ export const linesOf = (text: string): number => text.split("\n").length;
 export const widthOf = (text: string): number =>
   FONT_SIZE * Math.max(...text.split("\n").map((line) => sum(line, emsOf)));
 
-/** Breaks text into lines of this many pixels, at spaces where it can. Past `mostLines`, its middle is left out. */
-export function wrapped(text: string, pixels: number, mostLines = 4): string {
+/** Breaks text into lines of this many pixels, at spaces where it can. A very long text loses its middle. */
+export function wrapped(text: string, pixels: number): string {
   const lines = [""];
   for (const word of text.split(/(?<=\s)/)) {
     for (const piece of widthOf(word) > pixels ? word : [word]) {
@@ -29,6 +30,6 @@ export function wrapped(text: string, pixels: number, mostLines = 4): string {
       else lines[lines.length - 1] += piece;
     }
   }
-  if (lines.length > mostLines) lines.splice(mostLines - 2, lines.length - mostLines + 1, "…");
+  if (lines.length > MOST_LINES) lines.splice(MOST_LINES - 2, lines.length - MOST_LINES + 1, "…");
   return lines.map((line) => line.trim()).join("\n");
 }

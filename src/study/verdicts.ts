@@ -45,9 +45,13 @@ export function judgedAgain(stored: Result, require: string | readonly string[] 
   return requirements.length > 0 ? judged(stored, requirements) : stored;
 }
 
+/** The names of the metrics that a result's requirements bound. */
+export const requiredNames = ({ require = [] }: Pick<Result, "require">): string[] =>
+  require.map((text) => text.replace(/[<>][^<>]*$/, ""));
+
 /** The same metrics, with those that were required in the default table. */
-export function withRequired(metrics: Metrics, { require = [] }: Pick<Result, "require">): Metrics {
-  const required = require.map((text) => text.replace(/[<>][^<>]*$/, "")).filter((name) => name in metrics);
+export function withRequired(metrics: Metrics, result: Pick<Result, "require">): Metrics {
+  const required = requiredNames(result).filter((name) => name in metrics);
   return {
     ...metrics,
     ...Object.fromEntries(required.map((name) => [name, { ...metrics[name], headline: true }])),

@@ -5,6 +5,7 @@ import { accessProbability, predictedDetectionRate } from "../../src/cran/derive
 import { simulateFrames } from "../../src/cran/frames.ts";
 import { cran } from "../../src/cran/model.ts";
 import { presets } from "../../src/presets/index.ts";
+import { namesIn } from "../../src/report/names.ts";
 import { run } from "../../src/study/run.ts";
 import { assertClose, assertEstimate, assertProportion, assertRefused } from "../support/assert.ts";
 import { scenarioWith } from "./dense.ts";
@@ -260,10 +261,10 @@ test("figures show the network, the gains, every ROC of a sweep, and eq. 10", as
     ...small,
     sweep: { "access.pilotSlots": [20, 40], "access.probability": [0.1, 0.05] },
   });
-  const [detection, across] = cran.sweepFigures(swept);
+  const [detection, across] = cran.sweepFigures(swept, namesIn({ model: "cran" }).point);
   assert.equal(
     detection.layers.map(({ series, x }) => `${series}: ${x.join()}`),
-    [20, 20, 40, 40].map((slots) => `pilotSlots ${slots}: 0.05,0.1`),
+    [20, 20, 40, 40].map((slots) => `Pilot slots ${slots}: 0.05,0.1`),
   );
   assertClose(detection.layers[1].y[0], 1 - 0.95 ** 20, 1e-12);
   assert.is(across.layers.length, 4);

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { parseHTML } from "linkedom";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -5,6 +6,7 @@ import { drawFigure } from "../../src/report/draw.ts";
 import { figuresOf } from "../../src/report/figures.ts";
 import { run } from "../../src/study/run.ts";
 import { assertClose } from "../support/assert.ts";
+import { STUDIES } from "./studies.ts";
 
 const { document } = parseHTML("<html></html>");
 const draw = (figure, size = {}) => drawFigure(figure, { document, titled: true, ...size });
@@ -37,8 +39,8 @@ test("a metre is as long on both axes of a map, whatever its shape, and it fits 
 });
 
 test("ticks are readable for a level line, long numbers and log axes", () => {
-  assert.ok(ticksOf(draw(line([1, 2], [0.5, 0.5])), "y").includes("0.5"));
-  assert.ok(draw(line([1, 2], [0, 6e6])).scale("x").range[0] > 7 * "6,000,000".length + 20);
+  assert.equal(ticksOf(draw(line([1, 2], [0.5, 0.5])), "y"), ["0.0", "0.2", "0.4", "0.6", "0.8", "1.0"]);
+  assert.ok(draw(line([1, 2], [0, 6e6])).scale("x").range[0] > 6.5 * "6,000,000".length + 20);
   const logTicks = (x) => ticksOf(draw(line(x, [0, 1], { x: { label: "x", log: true } })), "x");
   assert.equal(logTicks([15, 130]), ["10", "20", "50", "100", "200"]);
   assert.equal(logTicks([1e-4, 1]), ["10⁻⁴", "10⁻³", "10⁻²", "10⁻¹", "1"]);
@@ -57,6 +59,41 @@ test("a sweep from 0 over decades keeps its low values apart", async () => {
   const svg = draw(await figureOf({ ...meters, sweep }, "sweep-success-probability"));
   assert.equal(ticksOf(svg, "x"), ["0", "2", "5", "30", "300"]);
   assert.ok(svg.scale("x").apply(2) - svg.scale("x").apply(0) > 30);
+});
+
+test("a constant is a level line, whatever its rounding", async () => {
+  const noisy = draw(line([1, 2, 3], [99, 98.99999999999986, 99]));
+  assert.equal(ticksOf(noisy, "y").slice(0, 2), ["0", "20"]);
+  const figure = await figureOf(STUDIES.constant, "sweep-predicted-detection-rate");
+  const scale = draw(figure).scale("y");
+  const heights = figure.layers[0].y.map((value) => scale.apply(value));
+  assert.ok(Math.max(...heights) - Math.min(...heights) < 1);
+});
+
+test("a swept key has its name and unit, and a group of keys is in words", async () => {
+  const period = await figureOf(STUDIES["one far value"], "sweep-success-probability");
+  assert.equal([period.title, period.x.label], ["Success against period", "Period (s)"]);
+  const rules = await figureOf(STUDIES["barring rules"], "sweep-success-probability");
+  assert.is(rules.y.categories.at(-1), "fixed, factor 0.5, time 4 s");
+  assert.not.ok(rules.layers.some(({ mark }) => mark === "line"));
+});
+
+test("one late arrival leaves a 10 s burst its shape", async () => {
+  const file = `time_s\n${Array.from({ length: 3000 }, (_, i) => i / 300).join("\n")}\n3600\n`;
+  const figures = await figuresOf(await run({ ...meters, traffic: { file } }));
+  const [connected, backlog] = ["connected", "backlog"].map((id) => figures.find((each) => each.id === id));
+  const { x, y } = connected.layers[0];
+  // Bins there are under 0.5 s, and a device connects within 0.1 s.
+  assertClose(x[y.findIndex((share) => share >= 0.5)], 5, 0.6);
+  assert.ok(x.at(-1) < 12 && Math.max(...backlog.layers[0].y) > 1);
+});
+
+test("the delays that 0.1.0 counted from 1 are drawn from 0, as its table has them", async () => {
+  const stored = JSON.parse(readFileSync("test/fixtures/0.1.0/beam-folder/result.json", "utf8"));
+  const figure = (await figuresOf(stored)).find(({ id }) => id === "delay-cdf");
+  const { x, y } = figure.layers[0];
+  assert.is(x[y.findIndex((share) => share >= 0.5)], stored.rows[0].metrics.p50DelaySlots.mean);
+  assert.is(figure.y.label, "Share of served devices");
 });
 
 test("the timeline names the activations", async () => {

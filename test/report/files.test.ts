@@ -67,7 +67,7 @@ test("swept files that differ only near their end stay apart, and short", async 
   const inCsv = [...new Set(data.map((line) => line["network.sites"]))];
   const lines = parseHTML(files["report.html"]).document.querySelector("tbody").children;
   assert.equal(
-    inCsv,
+    inCsv.map((cell) => `list of 151 ${cell.slice(-7)} · coin`),
     [...lines].map((line) => line.firstChild.textContent),
   );
   assert.is(inCsv.length, 2);
@@ -101,7 +101,7 @@ for (const [name, scenario] of Object.entries(small)) {
       assert.match(files[file], 'xmlns="http://www.w3.org/2000/svg"');
       assert.not.match(files[file], /NaN|undefined|Infinity/, file);
     }
-    assert.is(files["report.html"].match(/<svg/g).length, figures.length);
+    assert.ok(files["report.html"].match(/<figure/g).length >= figures.length);
     assert.not.match(files["report.html"], /\b(src|href)=/);
   });
 }
@@ -109,6 +109,11 @@ for (const [name, scenario] of Object.entries(small)) {
 test("an estimate shows as many figures as its interval supports", () => {
   assert.is(formatEstimate({ mean: 6.24312, low: 6.228, high: 6.2582 }), "6.243 ± 0.015");
   assert.is(formatEstimate({ mean: 0.998, low: 0.991, high: 1 }, 100), "99.80 [99.10, 100]");
+  assert.is(formatEstimate({ mean: 14.8845, low: 14.8792, high: 14.8898 }), "14.88 ± 0.01");
+  assert.is(formatEstimate({ mean: 0.9999967, low: 0.9999919, high: 1 }, 100), "99.9997 [99.9992, 100]");
+  assert.is(formatEstimate({ mean: 1, low: 0.999907, high: 1 }, 100), "100 [99.991, 100]");
+  assert.is(formatEstimate({ mean: 0.99998, low: null, high: null }, 100), "99.998");
+  assert.is(formatEstimate({ mean: 0, low: -0.0093, high: 0.0093 }), "0 ± 0.0093");
   assert.is(formatEstimate({ mean: 13, low: 12, high: 13 }), "13 [12, 13]");
   assert.is(formatEstimate({ mean: null, low: null, high: null }), "n/a");
 });

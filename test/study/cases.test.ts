@@ -196,7 +196,7 @@ test("the figures of many cases are those of the worst, and workers give the sam
   const [alone] = (await run({ ...scenario, case: "c70" })).rows;
   assert.equal([result.rows[0].metrics, result.rows[0].curves], [alone.metrics, alone.curves]);
   const figures = await figuresOf(result);
-  assert.match(figures.find(({ id }) => id.startsWith("point-")).title, "case = c70");
+  assert.match(figures.find(({ id }) => id.startsWith("point-")).title, "Case c70");
   assert.match(figures[0].caption, "The worst 12 of 120 cases");
 });
 

@@ -89,7 +89,7 @@ test("a finished folder is judged anew without being run again", async () => {
   assert.is(read("result.json"), fresh);
   assert.match(
     read("report.html"),
-    /1 met, 1 failed[^]*<td>many<\/td><td>plain<\/td><td>NO<[^]*&lt;b&gt;few/,
+    /1 met, 1 failed[^]*<th>many · plain<\/th><td><i>meets<\/i>NO<[^]*&lt;b&gt;few/,
   );
 });
 

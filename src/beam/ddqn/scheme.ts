@@ -70,6 +70,6 @@ export const ddqnScheme: SchemeType<typeof ddqnSchema, Prepared> = {
       uses.map(({ row }) => row),
       "devices",
     ),
-  sweepFigures: (rows) => sweepTrainingFigures(rows, "devices"),
+  sweepFigures: (rows, nameOf) => sweepTrainingFigures(rows, nameOf, "devices"),
   files: ({ policy }) => policyFiles(policy),
 };

@@ -1,21 +1,10 @@
 // Keys and faults under the names that the form gives them.
-import { titleOf, unitAfter } from "../../model/titles.ts";
+import { titleOf } from "../../model/titles.ts";
 import { type Key, type Tree, groupsOf, isTree } from "../../model/tree.ts";
-import { formatValue } from "../../report/format.ts";
+import { titlesOf } from "../../report/names.ts";
 import { modelNamed } from "../../study/models.ts";
-import { splitPath } from "../../study/scenario/edit.ts";
 import type { Fault } from "./faults.ts";
 import { isPath, keyAt } from "./keys.ts";
-
-/** "cell.radiusKm" gives "Cell" and "Radius". Names of the user's own, and unknown ones, stay as they are. */
-function titlesOf(scenario: Tree, path: string): string[] {
-  const names = splitPath(scenario, path);
-  return names.map((name, i) => {
-    const { key } = keyAt(scenario, names.slice(0, i + 1).join("."));
-    const isOwn = keyAt(scenario, names.slice(0, i).join(".")).key?.forms[0]?.is === "map";
-    return key && !isOwn ? titleOf(name, key) : name;
-  });
-}
 
 export const titleAt = (scenario: Tree, path: string): string => titlesOf(scenario, path).at(-1)!;
 
@@ -24,23 +13,6 @@ export function placeOf(scenario: Tree, path: string): string {
   if (!isPath(scenario, path)) return path;
   const titles = titlesOf(scenario, path);
   return titles.slice(path.startsWith("schemes.") ? 1 : 0).join(" › ");
-}
-
-/** A value with its unit, unless `title` has said that. */
-export function valueInWords(value: unknown, key: Key | undefined, title: string): string {
-  if (typeof value !== "number") return formatValue(value);
-  const unit = key && unitAfter(title, key);
-  return `${value.toLocaleString("en", { maximumSignificantDigits: 12 })}${unit ? ` ${unit}` : ""}`;
-}
-
-/** The values of a sweep at one point: "Period 60 s". */
-export function pointInWords(scenario: Tree, point: Tree): string {
-  return Object.entries(point)
-    .map(([path, value]) => {
-      const title = titleAt(scenario, path);
-      return `${title} ${valueInWords(value, keyAt(scenario, path).key, title)}`;
-    })
-    .join(", ");
 }
 
 function keyNamed(key: Key, name: string): Key | undefined {

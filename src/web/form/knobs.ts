@@ -3,7 +3,7 @@ import { type Part, createList, html, set, uniqueId } from "../dom.ts";
 import { withValue } from "../draft/draft.ts";
 import { keyAt, parentOf } from "../draft/keys.ts";
 import { fileAt, lockOf } from "../draft/locks.ts";
-import { valueInWords } from "../draft/words.ts";
+import { valueInWords } from "../../report/names.ts";
 import type { Session } from "../session.ts";
 import { createFileActions, faultsWithin, showFault, valueInForce } from "./field.ts";
 

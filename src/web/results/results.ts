@@ -1,11 +1,9 @@
 // The table of a result and its downloads.
-import { unitAfter } from "../../model/titles.ts";
-import type { Tree } from "../../model/tree.ts";
 import { hasIntervals } from "../../report/format.ts";
+import { namesIn } from "../../report/names.ts";
 import { summarise } from "../../report/summary.ts";
 import { button, fill, html } from "../dom.ts";
-import { keyAt } from "../draft/keys.ts";
-import { inWords, placeOf, titleAt } from "../draft/words.ts";
+import { inWords } from "../draft/words.ts";
 import { download } from "../files.ts";
 import { Lane } from "../lane.ts";
 import { notify } from "../notice.ts";
@@ -13,14 +11,6 @@ import type { Session } from "../session.ts";
 import { tableOf } from "./table.ts";
 
 const writer = new Lane();
-
-/** The title of a swept key's column. Only a key of a scheme or a group needs its whole place. */
-function columnTitle(scenario: Tree, path: string): string {
-  const title = /^(schemes|groups)\./.test(path) ? placeOf(scenario, path) : titleAt(scenario, path);
-  const { key } = keyAt(scenario, path);
-  const unit = key && unitAfter(title, key);
-  return unit ? `${title} (${unit})` : title;
-}
 
 export function createResults(session: Session): HTMLElement {
   const name = String(session.scenario.model);
@@ -57,7 +47,7 @@ export function createResults(session: Session): HTMLElement {
       body: lines,
       notes,
     } = summarise(rows, metrics, all.checked ? Object.keys(metrics) : undefined);
-    const swept = Object.keys(rows[0].point).map((path) => columnTitle(scenario, path));
+    const swept = Object.keys(rows[0].point).map(namesIn(scenario).label);
     const titled = {
       header: [...swept, "Scheme", ...header.slice(swept.length + 1)],
       body: lines,

@@ -3,9 +3,11 @@ import { LIMITS } from "../../base/limits.ts";
 import type { Metric } from "../../model/model.ts";
 import { PALETTE } from "../../report/draw.ts";
 import { displayOf, formatEstimate } from "../../report/format.ts";
+import { namesIn } from "../../report/names.ts";
+import { type Better, leadersOf } from "../../report/summary.ts";
 import type { Estimate } from "../../stats/moments.ts";
 import { type Part, createList, fill, html, uniqueId } from "../dom.ts";
-import { inWords, pointInWords } from "../draft/words.ts";
+import { inWords } from "../draft/words.ts";
 import type { Session } from "../session.ts";
 
 export interface Scoreboard {
@@ -16,8 +18,6 @@ export interface Scoreboard {
   outdate: () => void;
 }
 
-type Better = "lower" | "higher";
-
 interface Line {
   label: string;
   colour: string;
@@ -26,20 +26,6 @@ interface Line {
   value: string;
   mark: string;
   fresh: boolean;
-}
-
-/** The scheme with the best mean, and those whose intervals overlap its own. */
-export function leadersOf(estimates: Map<string, Estimate | undefined>, better: Better): string[] {
-  const sign = better === "higher" ? 1 : -1;
-  const known = [...estimates].filter(
-    (entry): entry is [string, Estimate] => typeof entry[1]?.mean === "number",
-  );
-  if (known.length < 2) return [];
-  const [[, best]] = known.toSorted((a, b) => sign * (b[1].mean! - a[1].mean!));
-  const ends = ({ mean, low, high }: Estimate): number[] => [sign * (low ?? mean!), sign * (high ?? mean!)];
-  return known
-    .filter(([, each]) => Math.max(...ends(each)) >= Math.min(...ends(best)))
-    .map(([label]) => label);
 }
 
 function createLine(session: Session, group: string, { label }: Line): Part<Line> {
@@ -116,7 +102,7 @@ export function createScoreboard(session: Session, names: string[], better: Bett
     );
 
     const [mean, interval] = partsOf(shown);
-    const point = finished && pointInWords(finished.result.scenario, session.rowOf(shown)?.point ?? {});
+    const point = finished && namesIn(finished.result.scenario).point(session.rowOf(shown)?.point ?? {});
     fill(heading, title, html("span", { class: "unit" }, `${better} is better`));
     heading.title = inWords(session.scenario, metric.definition);
     fill(
