@@ -22,6 +22,7 @@ const SCHEMES: Record<string, object> = {
   "`adaptive`, true backlog": ADAPTIVE,
   "Better receiver: `static`": better(STATIC),
   "Better receiver: turned beams": better(TURNED),
+  "Better receiver: `ddqn`, estimate": better(estimating(DDQN)),
   "Better receiver: `adaptive`, estimate": better(estimating(ADAPTIVE)),
   "Better receiver: `adaptive`, true backlog": better(ADAPTIVE),
 };
