@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 REQUEST, RESET, STEP, STOP, ANSWER, FAILURE, NEWS, CHOOSE = range(8)
-HEADER = struct.Struct("<II")
+HEADER_BYTES = 8
+_unpack_header = struct.Struct("<II").unpack_from
 
 _SCRIPT = Path(__file__).parent / "engine" / "bridge.js"
 _OLDEST_NODE = 20
@@ -31,7 +32,7 @@ class EngineError(RuntimeError):
 
 
 def message(kind: int, body: bytes) -> bytes:
-    return HEADER.pack(kind, len(body)) + body
+    return struct.pack("<II", kind, len(body)) + body
 
 
 def _plain(value: object) -> object:
@@ -99,7 +100,7 @@ class Engine:
                 self._send(request)
                 reply = self._receive()
                 while reply[0] > FAILURE:
-                    self._send(message(ANSWER, listener(reply[0], reply[HEADER.size :]) if listener else b""))
+                    self._send(message(ANSWER, listener(reply[0], reply[HEADER_BYTES :]) if listener else b""))
                     reply = self._receive()
             except BaseException:
                 self._stop_work()
@@ -108,14 +109,14 @@ class Engine:
                 self._busy = False
         if reply[0] == ANSWER:
             return reply
-        failure = json.loads(reply[HEADER.size :])
+        failure = json.loads(reply[HEADER_BYTES :])
         raise (ValueError if failure["name"] in _INPUT_FAULTS else EngineError)(failure["message"])
 
     def request(self, name: str, request: Mapping[str, object], listener: Listener | None = None) -> Any:
         """One of the requests of src/node/bridge/requests.ts. What is None is left out, and paths start at `folder`."""
         given = {key: value for key, value in request.items() if value is not None}
         text = to_json({"name": name, "folder": given.pop("folder", None) or os.getcwd(), "request": given})
-        return json.loads(self.exchange(message(REQUEST, text.encode()), listener)[HEADER.size :])
+        return json.loads(self.exchange(message(REQUEST, text.encode()), listener)[HEADER_BYTES :])
 
     def disown(self) -> None:
         self.alive = False
@@ -154,11 +155,11 @@ class Engine:
         raise self._ended()
 
     def _receive(self) -> bytes:
-        data = self._read()
-        while len(data) < HEADER.size:
+        data = os.read(self._from, _READ_BYTES)
+        while len(data) < HEADER_BYTES:
             data += self._read()
-        missing = HEADER.size + HEADER.unpack_from(data)[1] - len(data)
-        if missing == 0:
+        missing = HEADER_BYTES + _unpack_header(data)[1] - len(data)
+        if not missing:
             return data
         pieces = [data]
         while missing > 0:

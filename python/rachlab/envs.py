@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ._cells import Cells
-from ._engine import HEADER, STEP, message
+from ._engine import HEADER_BYTES, STEP, message
 from .studies import Scenario
 
 Observation = NDArray[np.float32]
@@ -46,8 +46,8 @@ class CellEnv(_Described, gymnasium.Env[Observation, Any]):
     def __init__(self, scenario: Scenario | None = None, **keys: Any) -> None:
         cells = self.cells = Cells(self.model, 1, scenario, keys)
         self.observation_space, self.action_space = cells.observation_space, cells.action_space
-        self._facts = cells.reals + cells.counts
-        self._layout = f"<{HEADER.size}xd{len(cells.reals)}d{len(cells.counts)}I"
+        self._facts = ["reward", *cells.reals, *cells.counts]
+        self._layout = f"<{HEADER_BYTES}xd{len(cells.reals)}d{len(cells.counts)}I"
         self._offset = struct.calcsize(self._layout)
         self._width = len(cells.observed)
         self._under_way = False
@@ -72,11 +72,11 @@ class CellEnv(_Described, gymnasium.Env[Observation, Any]):
         self.cells.close()
 
     def _read(self, reply: bytes) -> tuple[Observation, float, bool, bool, Info]:
-        reward, *facts = struct.unpack_from(self._layout, reply)
+        info = dict(zip(self._facts, struct.unpack_from(self._layout, reply)))  # noqa: B905
         observation = np.frombuffer(reply, _FLOAT32, self._width, self._offset).copy()
         terminated, truncated = reply[-2] == 1, reply[-1] == 1
         self._under_way = not (terminated or truncated)
-        return observation, reward, terminated, truncated, dict(zip(self._facts, facts, strict=False))
+        return observation, info.pop("reward"), terminated, truncated, info
 
 
 class CellVectorEnv(_Described, VectorEnv[Observation, Any, Any]):
@@ -122,7 +122,7 @@ class CellVectorEnv(_Described, VectorEnv[Observation, Any, Any]):
         return values.tobytes()
 
     def _read(self, reply: bytes) -> VectorStep:
-        cells, offset = self.cells, HEADER.size
+        cells, offset = self.cells, HEADER_BYTES
 
         def columns(dtype: type, count: int) -> NDArray[Any]:
             nonlocal offset

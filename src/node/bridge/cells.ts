@@ -73,11 +73,10 @@ export class ServedCells {
   }
 
   /** After the number: an action for each cell, as f64. A cell whose episode had ended starts the next instead. */
-  step(body: Buffer): Buffer {
+  step(body: Float64Array): Buffer {
     const { environment, actions, terminated, truncated } = this;
-    const given = new Float64Array(body.buffer, 8, actions.length);
-    const [choices] = environment.choices;
-    for (let cell = 0; cell < actions.length; cell++) actions[cell] = checkAction(given[cell], choices);
+    const choices = environment.choices[0];
+    for (let cell = 0; cell < actions.length; cell++) actions[cell] = checkAction(body[1 + cell], choices);
     environment.step(actions);
     // These flags are still those of the last answer.
     for (let cell = 0; cell < actions.length; cell++)

@@ -1,6 +1,6 @@
 // What long work may tell or ask the client. Each such exchange is also the client's chance to stop the work.
 import type { Progress } from "../../study/work/progress.ts";
-import { HEADER_BYTES, Kind, blank, receive, textMessage, write } from "./pipe.ts";
+import { HEADER_BYTES, Kind, blank, body, inbox, receive, textMessage, write } from "./pipe.ts";
 
 const NEWS_MS = 100;
 
@@ -23,9 +23,9 @@ export class Client {
     const message = blank(Kind.choose, Float32Array.BYTES_PER_ELEMENT * (1 + observation.length));
     message.writeUInt32LE(step, HEADER_BYTES);
     new Float32Array(message.buffer, HEADER_BYTES).set(observation, 1);
-    const answer = this.ask(message);
-    if (!answer) throw this.stopping.signal.reason;
-    return answer.readDoubleLE(0);
+    this.ask(message);
+    this.stopping.signal.throwIfAborted();
+    return inbox.numbers[0];
   }
 
   close(): void {
@@ -36,13 +36,11 @@ export class Client {
     this.ask(textMessage(Kind.news, [JSON.stringify(news)]));
   }
 
-  private ask(message: Buffer): Buffer | undefined {
-    if (this.stop) return undefined;
+  private ask(message: Buffer): void {
+    if (this.stop) return;
     write(message);
-    const { kind, body } = receive();
-    if (kind === Kind.answer) return body;
-    this.stop = Buffer.from(body);
+    if (receive() === Kind.answer) return;
+    this.stop = Buffer.from(body());
     this.stopping.abort();
-    return undefined;
   }
 }

@@ -2,15 +2,15 @@
 import { failureOf } from "../../study/work/failure.ts";
 import { fitAddressLimit } from "../address-space.ts";
 import { Client } from "./client.ts";
-import { Kind, type Message, receive, receiveIdly, textMessage, write } from "./pipe.ts";
+import { Kind, body, inbox, receive, receiveIdly, textMessage, write } from "./pipe.ts";
 import { REQUESTS, served } from "./requests.ts";
 
 const failure = (error: unknown): Buffer => textMessage(Kind.failure, [JSON.stringify(failureOf(error))]);
 
-async function serveJson(body: Buffer): Promise<void> {
+async function serveJson(): Promise<void> {
   const client = new Client();
   try {
-    const { name, folder, request } = JSON.parse(body.toString());
+    const { name, folder, request } = JSON.parse(body().toString());
     process.chdir(folder);
     write(textMessage(Kind.answer, await REQUESTS[name](request as never, client)));
   } catch (error) {
@@ -20,23 +20,23 @@ async function serveJson(body: Buffer): Promise<void> {
   if (client.stop) write(client.stop);
 }
 
-function serveCells({ kind, body }: Message): Buffer {
+function serveCells(kind: Kind): Buffer {
   try {
-    const cells = served.get(body.readDoubleLE(0))!;
-    return kind === Kind.step ? cells.step(body) : cells.reset(body);
+    const cells = served.get(inbox.numbers[0])!;
+    return kind === Kind.step ? cells.step(inbox.numbers) : cells.reset(body());
   } catch (error) {
     return failure(error);
   }
 }
 
 async function serve(): Promise<never> {
-  for (let message = receive(); ;) {
-    if (message.kind === Kind.request) {
-      await serveJson(message.body);
-      message = await receiveIdly();
+  for (let kind = receive(); ;) {
+    if (kind === Kind.request) {
+      await serveJson();
+      kind = await receiveIdly();
     } else {
-      write(message.kind === Kind.stop ? message.body : serveCells(message));
-      message = receive();
+      write(kind === Kind.stop ? body() : serveCells(kind));
+      kind = receive();
     }
   }
 }

@@ -21,35 +21,59 @@ export enum Kind {
 
 export const HEADER_BYTES = 8;
 
-/** Its body is 8-byte aligned, and good until the next message. */
-export interface Message {
-  kind: Kind;
-  body: Buffer;
+/** The last message received. A step takes a few microseconds, so nothing is allocated for one. */
+export const inbox = {
+  bytes: Buffer.allocUnsafeSlow(0),
+  /** Its body, as f64. */
+  numbers: new Float64Array(0),
+  /** Where it ends, and where all that has been read does: a stop may follow at once. */
+  end: 0,
+  filled: 0,
+};
+
+function makeRoom(length: number): void {
+  const bytes = Buffer.allocUnsafeSlow(length);
+  inbox.bytes.copy(bytes);
+  inbox.bytes = bytes;
+  inbox.numbers = new Float64Array(bytes.buffer, HEADER_BYTES, (length - HEADER_BYTES) >> 3);
 }
+makeRoom(2 ** 16);
 
-let inbox = Buffer.allocUnsafeSlow(2 ** 16);
-
-function checked(bytesRead: number): number {
+function count(bytesRead: number): void {
   // The client has gone.
   if (bytesRead === 0) process.exit();
-  return bytesRead;
+  inbox.filled += bytesRead;
 }
 
-/** Blocks until a message is in, which is several times as quick as waking the event loop. `filled` bytes are already. */
-export function receive(filled = 0): Message {
-  // A stop may follow at once, so nothing is read beyond this message.
-  while (filled < HEADER_BYTES) filled += checked(readSync(0, inbox, filled, HEADER_BYTES - filled, null));
-  const [kind, length] = [inbox.readUInt32LE(0), inbox.readUInt32LE(4)];
-  if (length > inbox.length) inbox = Buffer.allocUnsafeSlow(length);
-  for (let at = 0; at < length;) at += checked(readSync(0, inbox, at, length - at, null));
-  return { kind, body: inbox.subarray(0, length) };
+function fill(length: number): void {
+  if (length > inbox.bytes.length) makeRoom(length);
+  const { bytes } = inbox;
+  while (inbox.filled < length) count(readSync(0, bytes, inbox.filled, bytes.length - inbox.filled, null));
+}
+
+function dropLast(): void {
+  if (inbox.filled > inbox.end) inbox.bytes.copyWithin(0, inbox.end, inbox.filled);
+  inbox.filled -= inbox.end;
+  inbox.end = 0;
+}
+
+/** Blocks until the next message is in, which is several times as quick as waking the event loop. */
+export function receive(): Kind {
+  dropLast();
+  fill(HEADER_BYTES);
+  fill((inbox.end = HEADER_BYTES + inbox.bytes.readUInt32LE(4)));
+  return inbox.bytes.readUInt32LE(0);
 }
 
 /** Leaves the event loop running meanwhile, so that the workers of a study can be ended. */
-export async function receiveIdly(): Promise<Message> {
-  const { bytesRead } = await promisify(read)(0, inbox, 0, HEADER_BYTES, null);
-  return receive(checked(bytesRead));
+export async function receiveIdly(): Promise<Kind> {
+  dropLast();
+  if (inbox.filled === 0) count((await promisify(read)(0, inbox.bytes, 0, HEADER_BYTES, null)).bytesRead);
+  return receive();
 }
+
+/** Good until the next message. */
+export const body = (): Buffer => inbox.bytes.subarray(HEADER_BYTES, inbox.end);
 
 export function write(bytes: Uint8Array): void {
   try {
