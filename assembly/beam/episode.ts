@@ -21,6 +21,16 @@ export class EpisodeSettings {
   estimator: Estimator | null;
 }
 
+/** Room for the work of one slot. Cells that are stepped in turn share it, so that it stays in the cache. */
+@unmanaged
+export class SlotScratch {
+  power: Span<f32> = allocate<f32>(this.capacity);
+  preamble: Span<i32> = allocate<i32>(this.capacity);
+  decoded: Span<i32> = allocate<i32>(this.capacity);
+
+  constructor(private capacity: i32) {}
+}
+
 /** The devices of one episode of Algorithm 1. The caller admits them, and picks the layout of each slot. */
 @unmanaged
 export class Episode {
@@ -46,12 +56,12 @@ export class Episode {
   meanPower: Span<f32> = allocate<f32>(this.capacity);
   /** The same devices, with the powers and preambles of the slot in hand; and the places of those decoded in it. */
   senders: Senders = {
-    power: allocate<f32>(this.capacity),
+    power: this.scratch.power,
     direction: allocate<i32>(this.capacity),
-    preamble: allocate<i32>(this.capacity),
+    preamble: this.scratch.preamble,
     count: 0,
   };
-  decoded: Span<i32> = allocate<i32>(this.capacity);
+  decoded: Span<i32> = this.scratch.decoded;
 
   /** By sector: its arrivals, less those among the first `deducted` of `served`. */
   backlog: Span<i32> = allocate<i32>(this.cell.sectors);
@@ -69,18 +79,27 @@ export class Episode {
     public receiver: Receiver,
     public capacity: i32,
     public settings: EpisodeSettings,
+    public scratch: SlotScratch,
   ) {
     this.servedBefore = reserve<i32>(settings.maxSlots + 1).fill(0, 1);
   }
 }
 
+/** `sibling` is an episode of the same capacity, whose scratch it may use. */
 export function createEpisode(
   cell: Cell,
   receiver: Receiver,
   capacity: i32,
   settings: EpisodeSettings,
+  sibling: Episode | null,
 ): Episode {
-  return new Episode(cell, receiver, capacity, settings);
+  return new Episode(
+    cell,
+    receiver,
+    capacity,
+    settings,
+    sibling ? sibling.scratch : new SlotScratch(capacity),
+  );
 }
 
 /** Empties the cell, and seeds its streams with `purpose` and the two after it. Returns a random sector. */

@@ -62,7 +62,9 @@ export class BeamCells implements Environment {
     this.sees = sees;
     this.layoutsDeg = layoutsDeg;
     this.layouts = layoutsDeg.map((edgesDeg) => radio.layout(edgesDeg));
-    this.episodes = Array.from({ length: cells }, () => new Episode(radio, setting, sees));
+    this.episodes = [];
+    while (this.episodes.length < cells)
+      this.episodes.push(new Episode(radio, setting, sees, this.episodes[0]));
     this.observed = Array.from({ length: sees ? radio.sectors : 0 }, (_, j) => `sector${j}.waiting`);
     this.choices = [layoutsDeg.length];
     this.observations = new Float64Array(cells * this.observed.length);

@@ -51,10 +51,12 @@ export class Episode {
   private attempts = 0;
   private successes = 0;
 
+  /** `sibling` is an episode of the same radio and setting, with which it shares working memory. */
   constructor(
     private readonly radio: Radio,
     private readonly setting: Setting,
     private readonly sees: Sees | undefined,
+    sibling?: Episode,
   ) {
     const { engine, sectors } = radio;
     const { traffic, maxSlots } = setting;
@@ -69,7 +71,13 @@ export class Episode {
     const capacity = Math.ceil(mean + 12 * Math.sqrt(mean) + 64);
     this.engine = engine;
     this.sectors = sectors;
-    this.handle = engine.wasm.createEpisode(radio.cell, radio.receiver, capacity, settings);
+    this.handle = engine.wasm.createEpisode(
+      radio.cell,
+      radio.receiver,
+      capacity,
+      settings,
+      sibling?.handle ?? 0,
+    );
     const { backlog, estimate, steeredDeg } = engine.read("Episode", this.handle);
     this.backlogWindow = engine.window(Int32Array, backlog, sectors);
     this.estimateWindow = engine.window(Float32Array, engine.get("Estimate", estimate, "waiting"), sectors);
