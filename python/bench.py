@@ -70,12 +70,13 @@ def one_cell() -> None:
 
         # Medians, since a round is far quicker when both processes happen to share a core.
         own, rival = np.median([[ours(), bare()] for _ in range(2000)], axis=0)
-    print(f"One cell: {own * 1e6:.1f} us a step; a bare round trip {rival * 1e6:.1f} us; {own / rival:.2f}x (at most 2x)")
+    print(
+        f"One cell: {own * 1e6:.1f} us a step; a bare round trip {rival * 1e6:.1f} us; {own / rival:.2f}x (at most 2x)"
+    )
 
 
 def ppo() -> None:
     from examples.ppo_beam import train
-
     from rachlab.sb3 import CellVecEnv
 
     step_wait, inside = CellVecEnv.step_wait, 0.0

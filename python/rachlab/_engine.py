@@ -100,7 +100,7 @@ class Engine:
                 self._send(request)
                 reply = self._receive()
                 while reply[0] > FAILURE:
-                    self._send(message(ANSWER, listener(reply[0], reply[HEADER_BYTES :]) if listener else b""))
+                    self._send(message(ANSWER, listener(reply[0], reply[HEADER_BYTES:]) if listener else b""))
                     reply = self._receive()
             except BaseException:
                 self._stop_work()
@@ -109,14 +109,14 @@ class Engine:
                 self._busy = False
         if reply[0] == ANSWER:
             return reply
-        failure = json.loads(reply[HEADER_BYTES :])
+        failure = json.loads(reply[HEADER_BYTES:])
         raise (ValueError if failure["name"] in _INPUT_FAULTS else EngineError)(failure["message"])
 
     def request(self, name: str, request: Mapping[str, object], listener: Listener | None = None) -> Any:
         """One of the requests of src/node/bridge/requests.ts. What is None is left out, and paths start at `folder`."""
         given = {key: value for key, value in request.items() if value is not None}
         text = to_json({"name": name, "folder": given.pop("folder", None) or os.getcwd(), "request": given})
-        return json.loads(self.exchange(message(REQUEST, text.encode()), listener)[HEADER_BYTES :])
+        return json.loads(self.exchange(message(REQUEST, text.encode()), listener)[HEADER_BYTES:])
 
     def disown(self) -> None:
         self.alive = False

@@ -49,11 +49,11 @@ env.reset()
 try:
     {ENDLESS}
 except KeyboardInterrupt:
-    print(env.step(0)[-1]["slot"], len(rachlab.run("beam-compare", set=["replications=2"]).rows))
+    print(env.step(0)[-1]["slot"], rachlab.run("beam-compare", set=["replications=2"]).rows[0]["scheme"])
 """)
     pid = int(process.stdout.readline())
     os.killpg(process.pid, signal.SIGINT)
-    assert process.communicate(timeout=60) == ("1 5\n", "")
+    assert process.communicate(timeout=60) == ("1 static\n", "")
     assert not is_running(pid)
 
 
