@@ -41,12 +41,13 @@ export function formatEstimate(estimate: Estimate | undefined, scale = 1, signed
   const decimals = [mean, below, above].every(Number.isInteger) ? 0 : Math.min(6, wanted);
   const lastDigit = 10 ** -decimals;
   const show = (value: number): string => value.toFixed(isEnd(value) ? 0 : decimals);
+  const showEnd = (end: number): string => show(Number(end.toFixed(decimals)));
   const centre = `${signed && mean > 0 ? "+" : ""}${show(mean)}`;
   if (spread === 0) return centre;
   const even = Math.abs(above - below) < Math.max(0.1 * spread, lastDigit / 2) && ![low, high].some(isEnd);
   return even
     ? `${centre} ± ${show(Math.max(spread, lastDigit))}`
-    : `${centre} [${show(low)}, ${show(high)}]`;
+    : `${centre} [${showEnd(low)}, ${showEnd(high)}]`;
 }
 
 /** Six characters that tell long texts apart (FNV-1a). */

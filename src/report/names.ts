@@ -9,6 +9,7 @@ import { formatValue, tagOf } from "./format.ts";
 
 /** A longer list or group is cut short, and tagged as in the CSV. */
 const MOST_CHARACTERS = 90;
+const NUMBERS = new Intl.NumberFormat("en", { maximumSignificantDigits: 12 });
 
 const keyAt = (scenario: Tree, names: string[]): Key | undefined =>
   lookUp(rootKey(modelNamed(scenario.model)), scenario, names).key;
@@ -29,8 +30,7 @@ export const inSentence = (title: string): string =>
 function wordsOf(value: unknown, key: Key | undefined, title: string): string {
   const unit = key && unitAfter(title, key);
   const withUnit = (text: string): string => (unit ? `${text} ${unit}` : text);
-  if (typeof value === "number")
-    return withUnit(value.toLocaleString("en", { maximumSignificantDigits: 12 }));
+  if (typeof value === "number") return withUnit(NUMBERS.format(value));
   if (typeof value === "boolean") return value ? "on" : "off";
   if (value === null) return "not set";
   if (Array.isArray(value)) {

@@ -111,6 +111,7 @@ test("an estimate shows as many figures as its interval supports", () => {
   assert.is(formatEstimate({ mean: 0.998, low: 0.991, high: 1 }, 100), "99.80 [99.10, 100]");
   assert.is(formatEstimate({ mean: 14.8845, low: 14.8792, high: 14.8898 }), "14.88 ± 0.01");
   assert.is(formatEstimate({ mean: 0.9999967, low: 0.9999919, high: 1 }, 100), "99.9997 [99.9992, 100]");
+  assert.is(formatEstimate({ mean: 0.999983, low: 0.999893, high: 0.999998 }, 100), "99.998 [99.989, 100]");
   assert.is(formatEstimate({ mean: 1, low: 0.999907, high: 1 }, 100), "100 [99.991, 100]");
   assert.is(formatEstimate({ mean: 0.99998, low: null, high: null }, 100), "99.998");
   assert.is(formatEstimate({ mean: 0, low: -0.0093, high: 0.0093 }), "0 ± 0.0093");

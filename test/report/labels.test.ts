@@ -42,10 +42,11 @@ function quick(scenario) {
 }
 
 const quickPresets = Object.fromEntries(Object.entries(presets).map(([name, each]) => [name, quick(each)]));
-for (const [name, scenario] of Object.entries({ ...quickPresets, ...STUDIES })) {
-  inBrowser(`no label overlaps or is clipped: ${name}`, async (visit) => {
+for (const [kind, studies] of Object.entries({ preset: quickPresets, "hard sweep": STUDIES })) {
+  inBrowser(`no label overlaps or is clipped for any ${kind}`, async (visit) => {
     const { page } = await visit("", { at: "about:blank" });
-    assert.equal(await faultsOf(page, await run(scenario)), []);
+    for (const [name, scenario] of Object.entries(studies))
+      assert.equal({ [name]: await faultsOf(page, await run(scenario)) }, { [name]: [] });
   });
 }
 
