@@ -2,7 +2,6 @@
 import * as z from "zod";
 import { LIMITS } from "../src/base/limits.ts";
 import { MAX_ATTEMPTS } from "../src/beam/setting.ts";
-import { MEMORY_BYTES } from "../src/cli/classify.ts";
 import * as completion from "../src/completion/limits.ts";
 import { LINKS_LIMIT } from "../src/cran/channel.ts";
 import * as cran from "../src/cran/check.ts";
@@ -69,7 +68,7 @@ const AREAS: Record<string, [what: string, ...most: (number | string)[]][]> = {
     ["A site list, arrivals file or power table, after decompression", bytes(LIMITS.tableBytes)],
     ["A row of any table", bytes(LIMITS.rowBytes)],
     ["Reports and truth, which are streamed: rows in one frame", late(ROWS_LIMIT)],
-    ["A classifier's memory file", bytes(MEMORY_BYTES)],
+    ["A classifier's memory file", bytes(LIMITS.memoryBytes)],
   ],
   "Beam access": [
     ["Devices; slots in an episode; their product", LIMITS.devices, LIMITS.episodeSlots, MAX_ATTEMPTS],

@@ -32,6 +32,8 @@ export const LIMITS = {
   yamlAliases: 100,
   /** A table that is read whole (sites, arrivals, a matrix), after decompression. */
   tableBytes: 256 * 2 ** 20,
+  /** What a link classifier has learned, as a file. */
+  memoryBytes: 2 ** 30,
   /** One row of any table. Reports are streamed, so only their rows and frames are limited. */
   rowBytes: 4 * 2 ** 20,
 } as const;

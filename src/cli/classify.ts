@@ -3,6 +3,7 @@ import { access, constants } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError, quote } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { ClassifyOptions, ClassifySummary, TextSource } from "../links/index.ts";
 import { type ClassifySettings, classifyKeys } from "../links/classify-options.ts";
 import { methods } from "../links/classifiers/methods.ts";
@@ -23,8 +24,6 @@ interface Flags extends ClassifySettings {
   truth?: string;
   json?: boolean;
 }
-
-export const MEMORY_BYTES = 2 ** 30;
 
 const open = (path: string): TextSource => ({ name: path, text: streamText(path) });
 
@@ -69,7 +68,7 @@ async function classify(
     memory:
       memory === undefined
         ? undefined
-        : { name: memory, bytes: resumed ? await readBytes(memory, MEMORY_BYTES) : undefined },
+        : { name: memory, bytes: resumed ? await readBytes(memory, LIMITS.memoryBytes) : undefined },
     truth: truth === undefined ? undefined : open(truth),
     signal,
     loadModule: (module) => loadModule(resolve(module)),

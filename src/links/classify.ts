@@ -5,7 +5,7 @@ import type { Context } from "../model/model.ts";
 import { Engine } from "../wasm/engine.ts";
 import { type ClassifyOptions, checkOptions, given } from "./classify-options.ts";
 import { decide } from "./decide.ts";
-import type { Classifier, Frame, Network } from "./frame.ts";
+import type { Classifier, Frame, Links, Network } from "./frame.ts";
 import { type Judged, judge } from "./judge.ts";
 import { LearnedFrames } from "./files/learned-frames.ts";
 import { type Memory, checkMemory, decodeMemory, encodeMemory, hashSites } from "./files/memory-file.ts";
@@ -22,6 +22,8 @@ export interface ClassifiedFrame extends NamedFrame {
   scores: Float32Array;
   /** One for each of `frame.unknown`: 1 if it is called strong, else 0. */
   strong: Uint8Array;
+  /** With `truth`: the links that are truly strong. */
+  trueLinks?: Links;
 }
 
 const DEFAULT_FALSE_ALARM = 0.001;
@@ -176,12 +178,10 @@ export class Classification implements AsyncIterable<ClassifiedFrame> {
         totals.links.measured += frame.measured.sector.length;
         totals.links.inferred += scores.length;
 
-        if (options.truth) {
-          truth ??= openTruth(options.truth, { sites, sectors, thresholdDb });
-          const labels = labelLinks(frame, await truth.linksOf(named.number, named.deviceIds));
-          this.judged.push({ labels, scores, strong });
-        }
-        yield { ...named, scores, strong };
+        truth ??= options.truth && openTruth(options.truth, { sites, sectors, thresholdDb });
+        const trueLinks = await truth?.linksOf(named.number, named.deviceIds);
+        if (trueLinks) this.judged.push({ labels: labelLinks(frame, trueLinks), scores, strong });
+        yield { ...named, scores, strong, ...(trueLinks && { trueLinks }) };
       }
     } finally {
       await truth?.close();

@@ -3,11 +3,14 @@ import { button } from "./dom.ts";
 import type { Draft } from "./draft/draft.ts";
 import { formatLink } from "./link.ts";
 import { notify } from "./notice.ts";
+import type { ToolInput } from "./tools/inputs.ts";
 
 export interface PageState {
   view: string;
   /** By view. One that has none is as it opens. */
   drafts: Record<string, Draft>;
+  /** By file tool. */
+  tools?: Record<string, ToolInput>;
 }
 
 interface Entry extends PageState {

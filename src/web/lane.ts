@@ -7,7 +7,7 @@ const GRACE_MS = 250;
 
 /** What the pool says of a worker that did not start, and browsers of a module that they could not fetch. */
 const NOT_LOADED = /Workerpool Worker|dynamically imported module|module script/i;
-const LOST =
+export const LOST =
   "A part of the page could not be loaded. Check that its server can be reached, and reload: your work is kept.";
 
 type Task = (input: never, watch: Watch<unknown>) => unknown;

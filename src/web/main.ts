@@ -12,6 +12,7 @@ import { rachView } from "./rach/view.ts";
 import { Session, isSame } from "./session.ts";
 import { openingOf } from "./starters.ts";
 import { restoreTheme, switchTheme } from "./theme.ts";
+import { ToolInputs } from "./tools/inputs.ts";
 import { type View, createWorkbench } from "./workbench.ts";
 
 const views: Record<string, View> = { beam: beamView, cran: cranView, rach: rachView };
@@ -21,9 +22,11 @@ const tabs = document.querySelectorAll<HTMLAnchorElement>("nav a");
 /** A view is built when first opened, and keeps its running work while another is open. */
 const pages = new Map<string, { element: HTMLElement; session?: Session }>();
 let state: PageState = { view: "beam", drafts: {} };
+const toolInputs = new ToolInputs((tools) => record((state = { ...state, tools }), "change"));
 
 const draftIn = ({ drafts }: PageState, view: string): Draft => drafts[view] ?? openingOf(views[view]);
 const withDraft = (view: string, draft: Draft): PageState => ({
+  ...state,
   view,
   drafts: { ...state.drafts, [view]: draft },
 });
@@ -40,7 +43,7 @@ function createPage(view: string): { element: HTMLElement; session?: Session } {
     state = { ...withDraft(view, draft), view: state.view };
     record(state, kind);
   });
-  const element = createWorkbench(views[view], session, open);
+  const element = createWorkbench(views[view], session, toolInputs, open);
   session.start();
   return { element, session };
 }
@@ -48,6 +51,7 @@ function createPage(view: string): { element: HTMLElement; session?: Session } {
 function show(next: PageState): void {
   state = next;
   const { view } = state;
+  toolInputs.restore(state.tools);
   for (const [name, { session }] of pages) session?.restore(draftIn(state, name));
   if (!pages.has(view)) pages.set(view, createPage(view));
   const { element } = pages.get(view)!;

@@ -10,6 +10,7 @@ import { createResults } from "./results/results.ts";
 import { createStatus } from "./results/status.ts";
 import type { Session } from "./session.ts";
 import { createStarters } from "./starters.ts";
+import type { ToolInputs } from "./tools/inputs.ts";
 
 /** What is particular to one model. */
 export interface View {
@@ -22,13 +23,18 @@ export interface View {
   /** What stands above the results. */
   stage(session: Session): Child[];
   /** What stands below them. */
-  tools?(session: Session): Child[];
+  tools?(session: Session, inputs: ToolInputs): Child[];
   /** Whether the stage shows this figure of a result, so that it need not come again. */
   isStaged?(figure: Figure, all: Figure[]): boolean;
 }
 
 /** `open` is given a whole new draft, which may be another model's. */
-export function createWorkbench(view: View, session: Session, open: (draft: Draft) => void): HTMLElement {
+export function createWorkbench(
+  view: View,
+  session: Session,
+  toolInputs: ToolInputs,
+  open: (draft: Draft) => void,
+): HTMLElement {
   const gallery = createGallery();
   session.on(["result"], () =>
     gallery.show(session.finished!.figures.filter((figure, _, all) => !view.isStaged?.(figure, all))),
@@ -48,7 +54,7 @@ export function createWorkbench(view: View, session: Session, open: (draft: Draf
         { class: "outcome" },
         createResults(session),
         gallery.element,
-        ...(view.tools?.(session) ?? []),
+        ...(view.tools?.(session, toolInputs) ?? []),
       ),
     ),
     html(

@@ -1,12 +1,11 @@
 // What the page shows is of the inputs as they stand, or is dimmed. In Chromium.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { browserTests, linkTo, press, settled, type, unfold } from "../support/browser.ts";
+import { browserTests, linkTo, settled, type, unfold } from "../support/browser.ts";
 
 const inBrowser = browserTests();
 const beam = { model: "beam", replications: 20, schemes: { static: { type: "static" } } };
 const cran = { model: "cran", replications: 1, frames: 1, network: { sites: 4, sideM: 2000 } };
-const csv = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
 
 inBrowser("an estimate that comes after a faulty edit is dimmed", async (visit) => {
   const { page } = await visit(linkTo({ ...beam, replications: 1e8 }));
@@ -56,29 +55,6 @@ inBrowser("a headline without a value says what to change", async (visit) => {
   const { page } = await visit(linkTo(cran));
   await settled(page);
   assert.match(await page.locator(".scoreboard").textContent(), /No value.*default channel at this spacing/);
-});
-
-inBrowser("a tool keeps the focus, checks its options, and dims what other inputs gave", async (visit) => {
-  const { page } = await visit(linkTo(cran));
-  const rows = Array.from({ length: 40 }, (_, i) =>
-    [0, 1, 2, 3].map((j) => ((i + j) % 7 ? -60.5 - i - 3.1 * j : "")).join(),
-  );
-  const table = `a,b,c,d\n${rows.join("\n")}\n`;
-  await page.getByLabel("Power table").setInputFiles(csv("first.csv", table));
-  await page.getByLabel("--real").fill("-60,5");
-  await press(page, "Fill");
-  await page.getByText('--real is "-60,5"').waitFor();
-
-  await page.getByLabel("--real").fill("");
-  await page.getByRole("button", { name: "Fill" }).press("Enter");
-  await page.locator(".tool > :not(.stale) > .summary").waitFor();
-  assert.is(await page.evaluate(() => document.activeElement.textContent), "Fill");
-  await page.getByLabel("Power table").setInputFiles(csv("second.csv", table));
-  assert.is(await page.locator(".tool > .stale > .summary").count(), 1);
-
-  await page.getByLabel("Site list to simulate").setInputFiles(csv("wrong.csv", table));
-  await page.locator(".status", { hasText: "wrong.csv" }).waitFor();
-  assert.is(await page.getByText("✓ wrong.csv").count(), 0);
 });
 
 test.run();

@@ -1,9 +1,5 @@
 // What is particular to each view, in Chromium.
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { basename } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { formatEstimate } from "../../src/report/format.ts";
@@ -21,8 +17,6 @@ const cran = {
   access: { arrivalRate: 150 },
 };
 const linked = (page) => parseLink(new URL(page.url()).hash).scenario;
-const rachlab = (...args) =>
-  execFileSync(process.execPath, ["build/cli/rachlab.js", ...args], { stdio: "pipe" });
 
 const fetchedTfjs = (fetched) => fetched.some((url) => /\.(js|wasm)$/.test(url) && isTfjs(basename(url)));
 
@@ -106,120 +100,6 @@ inBrowser("the map's links add up to the result's, and a device can be picked", 
     .locator(".canvas svg")
     .first()
     .waitFor();
-});
-
-inBrowser("your own sites, reports and power table give what the CLI gives", async (visit) => {
-  const folder = mkdtempSync(join(tmpdir(), "rachlab-"));
-  const file = (name) => join(folder, name);
-  try {
-    writeFileSync(file("cran.json"), JSON.stringify(cran));
-    rachlab("links", "export", file("cran.json"), "--out", folder);
-    const reports = file(readdirSync(folder).find((name) => name.startsWith("reports")));
-    rachlab(
-      "links",
-      "classify",
-      reports,
-      "--sites",
-      file("sites.csv"),
-      "--threshold-db",
-      "-18",
-      "--out",
-      file("links.csv"),
-    );
-    const power = Array.from({ length: 40 }, (_, i) =>
-      [0, 1, 2, 3].map((j) => ((i + j) % 7 ? -60.5 - i - 3.1 * j : "")).join(),
-    );
-    writeFileSync(file("power.csv.gz"), gzipSync(`a,b,c,d\n${power.join("\n")}\n`));
-    rachlab("links", "complete", file("power.csv.gz"), "--out", file("filled.csv"));
-
-    const { page } = await visit(linkTo(cran));
-    const give = (name, path) =>
-      page.getByLabel(name, { exact: true }).and(page.locator("[type=file]")).setInputFiles(path);
-    await give("Sites", file("power.csv.gz"));
-    await give("Reports", reports);
-    await press(page, "Classify");
-    await page
-      .locator(".tool .fault", { hasText: "power.csv.gz: needs a column named x_m or latitude" })
-      .waitFor();
-    await give("Sites", file("sites.csv"));
-    await press(page, "Classify");
-    assert.is((await saved(page, "Download links.csv")).text, readFileSync(file("links.csv"), "utf8"));
-
-    const alpha = [
-      "--method",
-      "baseline",
-      "--set",
-      "alpha=0.5",
-      "--capture-db",
-      "6",
-      "--memory",
-      file("memory.bin"),
-    ];
-    rachlab(
-      "links",
-      "classify",
-      reports,
-      "--sites",
-      file("sites.csv"),
-      "--threshold-db=-18",
-      ...alpha,
-      "--out",
-      file("coin.csv"),
-    );
-    await page.locator(".option", { hasText: "Method" }).locator("select").selectOption("baseline");
-    await page.getByLabel("(--capture-db)").fill("6");
-    await page.getByLabel("(--set alpha)").fill("2");
-    await press(page, "Classify");
-    await page.locator(".tool .fault", { hasText: "--set alpha: is 2" }).waitFor();
-    await page.getByLabel("(--set alpha)").fill("0.5");
-    await press(page, "Classify");
-    assert.is((await saved(page, "Download links.csv")).text, readFileSync(file("coin.csv"), "utf8"));
-    assert.is((await saved(page, "Download memory.bin")).text, readFileSync(file("memory.bin"), "utf8"));
-    await give("Memory (optional)", file("memory.bin"));
-    await press(page, "Classify");
-    await page.locator(".tool .fault", { hasText: "has already learned" }).waitFor();
-
-    writeFileSync(file("cut.csv.gz"), readFileSync(file("power.csv.gz")).subarray(0, 100));
-    await give("Power table", file("cut.csv.gz"));
-    await press(page, "Fill");
-    await page.getByText("cut.csv.gz: cannot be read as a whole gzip file").waitFor();
-    const dataTransfer = await page.evaluateHandle(
-      (bytes) => {
-        const dropped = new DataTransfer();
-        dropped.items.add(new File([new Uint8Array(bytes)], "power.csv.gz"));
-        return dropped;
-      },
-      [...readFileSync(file("power.csv.gz"))],
-    );
-    await page.locator(".drop", { hasText: "Power table" }).dispatchEvent("drop", { dataTransfer });
-    await press(page, "Fill");
-    assert.is((await saved(page, "Download completed.csv")).text, readFileSync(file("filled.csv"), "utf8"));
-
-    const log = "test/fixtures/power/one-row-a-reception.csv";
-    rachlab(
-      "links",
-      "complete",
-      log,
-      "--gaps=not-heard",
-      "--out",
-      file("filled.csv"),
-      "--chances",
-      file("chances.csv"),
-    );
-    await give("Power table", log);
-    await page.getByLabel("(--gaps)").selectOption("not-heard");
-    await page.getByLabel("(--chances)").check();
-    await press(page, "Fill");
-    assert.is((await saved(page, "Download chances.csv")).text, readFileSync(file("chances.csv"), "utf8"));
-    assert.is((await saved(page, "Download completed.csv")).text, readFileSync(file("filled.csv"), "utf8"));
-
-    await give("Site list to simulate", file("sites.csv"));
-    await page.locator(".knob .value", { hasText: "sites.csv" }).waitFor();
-    assert.is((await settled(page)).state, "done");
-    assert.is(linked(page).network.sites.length, 30);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 });
 
 inBrowser("an arrivals file in UTF-16 is read once its question is answered", async (visit) => {

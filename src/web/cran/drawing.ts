@@ -74,15 +74,15 @@ function scaleBar({ perM }: Projection): SVGElement {
   );
 }
 
-export function drawNetwork({ sites, devices, truth }: MapScene, view: Projection): SVGElement[] {
+export function drawNetwork({ sites, devices, clutter }: MapScene, view: Projection): SVGElement[] {
   const inSight = sites.filter((site) => view.xy(site).every((value) => value >= 0 && value <= SIZE));
   const size = Math.min(1, 14 / Math.sqrt(inSight.length));
-  const clutter = truth && [
-    marks(placesOf(truth.blockers), view, 2 * truth.blockerRadiusM * view.perM, "currentColor", 0.11),
-    marks(placesOf(truth.scatterers), view, Math.min(4, 1.6 * view.perM), SCATTERER_COLOUR, 0.55),
+  const obstacles = clutter && [
+    marks(placesOf(clutter.blockers), view, 2 * clutter.blockerRadiusM * view.perM, "currentColor", 0.11),
+    marks(placesOf(clutter.scatterers), view, Math.min(4, 1.6 * view.perM), SCATTERER_COLOUR, 0.55),
   ];
   return [
-    ...(clutter ?? []),
+    ...(obstacles ?? []),
     marks(devices, view, 3.5 * size, "currentColor", 0.5),
     marks(inSight, view, 7 * size, SITE_COLOUR, 0.85, "square"),
     scaleBar(view),

@@ -18,8 +18,10 @@ export interface DrawnLink {
 export interface MapScene {
   sites: Site[];
   devices: { id: string; xM: number; yM: number; links: DrawnLink[] }[];
-  /** Only a simulation knows these, and with them which links were missed or are false. */
-  truth?: { scatterers: Points; blockers: Points; blockerRadiusM: number };
+  /** Whether the true links are known, and with them which were missed or are false. */
+  judged: boolean;
+  /** Only a simulation knows this, and where the devices are. */
+  clutter?: { scatterers: Points; blockers: Points; blockerRadiusM: number };
 }
 
 export function checkDrawable(counts: Record<string, number>, most: number = PAGE_LIMITS.drawnPoints): void {

@@ -36,13 +36,13 @@ function showpiece({ devices }: MapScene): number {
   return interest.indexOf(Math.max(...interest));
 }
 
-const kindsIn = ({ truth }: MapScene): LinkKind[] =>
-  truth ? ["measured", "inferred", "missed", "false"] : ["measured", "inferred"];
+const kindsIn = ({ judged }: MapScene): LinkKind[] =>
+  judged ? ["measured", "inferred", "missed", "false"] : ["measured", "inferred"];
 
-function placesLegend({ truth }: MapScene): Legend {
+function placesLegend({ clutter }: MapScene): Legend {
   const dot = (stroke: string, opacity = 1): Legend[string] => ({ stroke, opacity, dot: true });
   const [site, device] = [dot(SITE_COLOUR), dot("currentColor", 0.6)];
-  if (!truth) return { site, "device, drawn amid the sites that heard it": device };
+  if (!clutter) return { site, "device, drawn amid the sites that heard it": device };
   return { site, device, scatterer: dot(SCATTERER_COLOUR), blocker: dot("currentColor", 0.2) };
 }
 

@@ -1,95 +1,50 @@
 // The user's own site list, sector reports and power table.
-import { InputError } from "../../base/errors.ts";
-import { tableOptions } from "../../completion/options.ts";
-import { type MethodOptions, methods } from "../../links/classifiers/methods.ts";
-import { classifyKeys } from "../../links/classify-options.ts";
 import { fill, html } from "../dom.ts";
+import { filePicker } from "../files.ts";
 import { loadFiles } from "../form/input.ts";
+import { LOST } from "../lane.ts";
 import type { Session } from "../session.ts";
-import { type KeyOptions, keyOptions } from "./key-options.ts";
-import { createTool, dropZone, option } from "./tool.ts";
-
-const SITE_FORMS = "CSV with x_m and y_m, or latitude and longitude; or GeoJSON";
-
-function needed({ file }: { file?: File }, what: string): File {
-  if (!file) throw new InputError(`Choose or drop ${what} first.`);
-  return file;
-}
+import type { ToolInputs } from "../tools/inputs.ts";
+import type { ToolName } from "../tools/tools.ts";
 
 function ownSites(session: Session): HTMLElement {
-  const zone = dropZone("Site list to simulate", SITE_FORMS, async (files) => {
+  const name = "Site list to simulate";
+  const help = html(
+    "p",
+    { class: "help" },
+    "CSV or GeoJSON: site, then x_m and y_m, or latitude and longitude",
+  );
+  async function take(files: File[]): Promise<void> {
     await loadFiles(session, "network.sites", files);
     scrollTo({ top: 0 });
-  });
-  return html("section", { class: "card tool" }, html("h2", {}, "Simulate your own sites"), zone.element);
-}
-
-/** A menu of methods, and the keys of the chosen one. */
-function methodChoice(): KeyOptions {
-  const names = Object.entries(methods).flatMap(([name, { options }]) =>
-    "module" in options.shape ? [] : name,
-  );
-  const menu = html(
-    "select",
-    { onchange: showKeys },
-    ...names.map((name) => html("option", { selected: name === "belief" }, name)),
-  );
-  const place = html("div", { class: "options" });
-  let keys: KeyOptions;
-  function showKeys(): void {
-    keys = keyOptions(methods[menu.value as MethodOptions["type"]].options, { within: "method." });
-    fill(place, ...keys.elements);
   }
-  showKeys();
-  return {
-    elements: [option("Method", menu), place],
-    values: () => ({ ...keys.values(), type: menu.value }),
-  };
+  const zone = filePicker(html("div", {}, html("h3", {}, name), help), take, { name, kind: "drop" });
+  return html("section", { class: "card tool" }, html("h2", {}, "Simulate your own sites"), zone);
 }
 
-function classifier(): HTMLElement {
-  const sites = dropZone("Sites", SITE_FORMS);
-  const reports = dropZone("Reports", "frame, slot, site, sector, outcome, device, gain_db");
-  const truth = dropZone("True links (optional)", "frame, device, site, sector");
-  const memory = dropZone("Memory (optional)", "As downloaded after earlier frames of this network");
-  const settings = keyOptions(classifyKeys, { starts: { thresholdDb: "-18" } });
-  const method = methodChoice();
-  return createTool({
-    title: "Classify your own reports",
-    command: "rachlab links classify",
-    zones: [sites, reports, truth, memory].map(({ element }) => element),
-    options: [...settings.elements, ...method.elements],
-    verb: "Classify",
-    work(lane, onNews) {
-      const files = {
-        sites: needed(sites, "the sites"),
-        reports: needed(reports, "the reports"),
-        truth: truth.file,
-        memory: memory.file,
-      };
-      const options = { ...settings.values(), method: method.values() };
-      return lane.ask("classifyFiles", { ...files, options }, { onNews });
-    },
-  });
-}
-
-function completer(): HTMLElement {
-  const table = dropZone(
-    "Power table",
-    "In dB: a column for each receiver, or a log with a row for each reception",
+/** A tool is fetched when its fold is first opened. */
+function foldedTool(name: ToolName, title: string, inputs: ToolInputs): HTMLElement {
+  const body = html("div", { class: "tool" });
+  const aside = html("span", { class: "unit" }, `as rachlab links ${name} does; files stay in this browser`);
+  const fold = html(
+    "details",
+    { class: "card fold", open: inputs.has(name) },
+    html("summary", {}, html("h2", {}, title, aside)),
+    body,
   );
-  const settings = keyOptions(tableOptions);
-  return createTool({
-    title: "Fill the gaps in a power table",
-    command: "rachlab links complete",
-    zones: [table.element],
-    options: settings.elements,
-    verb: "Fill",
-    work: (lane, onNews) =>
-      lane.ask("completeFile", { table: needed(table, "a table"), options: settings.values() }, { onNews }),
-  });
+  const load = (): unknown =>
+    import("../tools/tools.ts").then(
+      ({ toolNamed }) => fill(body, ...toolNamed(name, inputs)),
+      () => fill(body, html("p", { class: "fault" }, LOST)),
+    );
+  fold.addEventListener("toggle", load, { once: true });
+  return fold;
 }
 
-export function createOwnData(session: Session): HTMLElement[] {
-  return [ownSites(session), classifier(), completer()];
+export function createOwnData(session: Session, inputs: ToolInputs): HTMLElement[] {
+  return [
+    ownSites(session),
+    foldedTool("classify", "Classify your own reports", inputs),
+    foldedTool("complete", "Fill the gaps in a power table", inputs),
+  ];
 }

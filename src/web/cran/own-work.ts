@@ -1,28 +1,26 @@
 // `links classify` and `links complete` on dropped files. This runs in a worker.
+import { InputError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
-import type { ClassifyOptions, ClassifySettings } from "../../links/classify-options.ts";
-import { type ClassifiedFrame, classifyLinks } from "../../links/classify.ts";
+import type { TableCompletionOptions } from "../../completion/options.ts";
 import { describeCompletion } from "../../completion/summary.ts";
 import { completeTableInPieces } from "../../completion/table.ts";
+import type { ClassifyOptions, ClassifySettings } from "../../links/classify-options.ts";
+import { type ClassifiedFrame, classifyLinks } from "../../links/classify.ts";
 import { formatLinks } from "../../links/files/output.ts";
 import { type Site, readSites } from "../../links/sites/read.ts";
 import { describeClassification } from "../../links/summary.ts";
-import { inFlags } from "../../model/flags.ts";
-import type { Tree } from "../../model/tree.ts";
 import { piecesOf, textOf } from "../work/read.ts";
 import type { Watch } from "../work/serve.ts";
 import { type MapScene, checkDrawable, drawnLinks } from "./links.ts";
 
 export interface Product {
-  /** What the command would write, by name. */
+  /** By name, what the command would write. */
   files: Record<string, Blob>;
-  facts: Record<string, string>;
+  /** What it would print. */
+  lines: [label: string, value: string][];
   notes: string[];
   scene?: MapScene;
 }
-
-const factsOf = (lines: [string, string][]): Product["facts"] =>
-  Object.fromEntries(lines.map(([label, value]) => [label[0].toUpperCase() + label.slice(1), value]));
 
 async function blobOf(pieces: AsyncIterable<string> | Iterable<string>): Promise<Blob> {
   const parts: Blob[] = [];
@@ -31,9 +29,9 @@ async function blobOf(pieces: AsyncIterable<string> | Iterable<string>): Promise
 }
 
 /** Reports do not say where a device is, so it is drawn amid the sites that heard it, nearer the stronger. */
-function sceneOf({ frame, strong, deviceIds }: ClassifiedFrame, sites: Site[]): MapScene {
+function sceneOf({ frame, strong, trueLinks, deviceIds }: ClassifiedFrame, sites: Site[]): MapScene {
   checkDrawable({ sites: sites.length, devices: deviceIds.length });
-  const devices = drawnLinks(frame, strong).map((links, j) => {
+  const devices = drawnLinks(frame, strong, trueLinks).map((links, j) => {
     const weights = links.map(({ gainDb }) =>
       gainDb === undefined ? 0 : gainDb - frame.network.thresholdDb + 1,
     );
@@ -42,26 +40,31 @@ function sceneOf({ frame, strong, deviceIds }: ClassifiedFrame, sites: Site[]): 
       links.reduce((sum, { site }, k) => sum + weights[k] * sites[site][axis], 0) / total;
     return { id: deviceIds[j], xM: mean("xM"), yM: mean("yM"), links };
   });
-  return { sites, devices };
+  return { sites, devices, judged: trueLinks !== undefined };
 }
 
-async function classify(
-  given: { sites: File; reports: File; truth?: File; memory?: File; options: Tree },
+async function memoryIn(file: File): Promise<ClassifyOptions["memory"]> {
+  if (file.size > LIMITS.memoryBytes)
+    throw new InputError(`${file.name}: is over ${LIMITS.memoryBytes / 2 ** 20} MB, so it is no memory`);
+  return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+}
+
+export async function classifyFiles(
+  given: {
+    files: { sites: File; reports: File; truth?: File; memory?: File };
+    settings: ClassifySettings & Pick<ClassifyOptions, "method">;
+  },
   { signal, tell }: Watch<string>,
 ): Promise<Product> {
+  const { reports, truth, memory } = given.files;
   const source = (file: File): ClassifyOptions["reports"] => ({ name: file.name, text: piecesOf(file) });
-  const sites = readSites(await textOf(given.sites, LIMITS.tableBytes), given.sites.name);
-  // The classification checks these.
-  const settings = given.options as ClassifySettings;
+  const sites = readSites(await textOf(given.files.sites, LIMITS.tableBytes), given.files.sites.name);
   const job = classifyLinks({
-    ...settings,
+    ...given.settings,
     sites,
-    reports: source(given.reports),
-    truth: given.truth && source(given.truth),
-    memory: given.memory && {
-      name: given.memory.name,
-      bytes: new Uint8Array(await given.memory.arrayBuffer()),
-    },
+    reports: source(reports),
+    truth: truth && source(truth),
+    memory: memory && (await memoryIn(memory)),
     signal,
   });
   let last: ClassifiedFrame;
@@ -73,38 +76,33 @@ async function classify(
   }
   const files = {
     "links.csv": await blobOf(formatLinks(frames(), sites)),
-    "memory.bin": new Blob([job.saveMemory() as Uint8Array<ArrayBuffer>]),
+    "memory.bin": new Blob([job.saveMemory() as BlobPart]),
   };
 
-  const { lines, notes } = describeClassification(job.summary(), settings);
-  const facts = factsOf(lines);
+  const { lines, notes } = describeClassification(job.summary(), given.settings);
   try {
-    return { files, facts, notes: [...notes, "The map shows the last frame."], scene: sceneOf(last!, sites) };
+    return { files, lines, notes: [...notes, "The map shows the last frame."], scene: sceneOf(last!, sites) };
   } catch (tooLarge) {
-    return { files, facts, notes: [...notes, (tooLarge as Error).message] };
+    return { files, lines, notes: [...notes, (tooLarge as Error).message] };
   }
 }
 
-async function complete(
-  { table, options }: { table: File; options: Tree },
+export async function completeFile(
+  { table, settings }: { table: File; settings: TableCompletionOptions },
   { signal, tell }: Watch<string>,
 ): Promise<Product> {
   const { summary, pieces, chancePieces } = await completeTableInPieces(
     await textOf(table, LIMITS.tableBytes),
     {
-      ...options,
+      ...settings,
       name: table.name,
       signal,
       onProgress: (share) => tell(`${Math.round(100 * share)}%…`),
     },
   );
-  const { lines, notes } = describeCompletion(summary);
   const files = {
     "completed.csv": await blobOf(pieces),
     ...(chancePieces && { "chances.csv": await blobOf(chancePieces) }),
   };
-  return { files, facts: factsOf(lines), notes };
+  return { files, ...describeCompletion(summary) };
 }
-
-export const classifyFiles: typeof classify = (...given) => classify(...given).catch(inFlags);
-export const completeFile: typeof complete = (...given) => complete(...given).catch(inFlags);

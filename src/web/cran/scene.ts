@@ -64,7 +64,8 @@ export async function cranScene(
       yM: positions.y[j],
       links,
     })),
-    truth: {
+    judged: true,
+    clutter: {
       scatterers: ifDrawable(scatterers),
       blockers: ifDrawable(blockers),
       blockerRadiusM: scenario.channel.blockerRadiusM,

@@ -44,13 +44,16 @@ export function inWords(scenario: Tree, text: string): string {
 /** Messages follow a key's path, so most begin with their verb. */
 const VERB = /^(is|has|gives|would|needs|names|must|may|can|cannot|stands|holds|picks) /;
 
-/** A fault as a sentence. Beside its field it needs no `subject`. */
+/** A message that followed a key's path, as a sentence. Beside its field it needs no `subject`. */
+export function sentenceOf(text: string, subject?: string): string {
+  if (VERB.test(text)) return `${subject || "This"} ${text}`;
+  return subject ? `${subject}: ${text}` : text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+}
+
 export function faultInWords(scenario: Tree, { path, message }: Fault, subject?: string): string {
   // Sweeps, cases and misspelt keys are written in paths.
   const isRaw = path === "sweep" || path === "cases" || message.startsWith("unknown key");
-  const text = isRaw ? message : inWords(scenario, message);
-  if (VERB.test(text)) return `${subject || "This"} ${text}`;
-  return subject ? `${subject}: ${text}` : text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  return sentenceOf(isRaw ? message : inWords(scenario, message), subject);
 }
 
 /** A value as the YAML that a field takes. */

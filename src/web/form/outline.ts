@@ -24,7 +24,7 @@ function typesOf(key: Key): unknown[] {
   return runnable.flatMap((keys) => wordsOf(keys.type));
 }
 
-function choicesOf(key: Key): unknown[] | undefined {
+export function choicesOf(key: Key): unknown[] | undefined {
   const choices = key.forms.flatMap((form) =>
     form.is === "word" ? [form.word] : form.is === "flag" ? [true, false] : [],
   );
