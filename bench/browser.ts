@@ -1,5 +1,6 @@
 // The worker behind the playground's Benchmark view. The build bundles it beside the page.
 import type { BenchmarkTasks, SpeedReport } from "../src/web/benchmark/report.ts";
+import { fetchEngine } from "../src/web/work/binary.ts";
 import { serveTasks } from "../src/web/work/serve.ts";
 import { type KernelResult, geometricMean, kernelCases, measureKernel, speedFigure } from "./suite.ts";
 
@@ -30,4 +31,5 @@ const measure: BenchmarkTasks["measure"] = async ({ allSizes }, { signal, tell }
   return reportOf(results, cases.length);
 };
 
+await fetchEngine();
 serveTasks({ measure });

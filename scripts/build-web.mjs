@@ -1,13 +1,27 @@
 // Builds the playground into build/web: a static folder that works from any path of any host.
+import { createHash } from "node:crypto";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { writeNotices } from "./notices.mjs";
 
 const TFJS_BINARY = "tfjs-backend-wasm-simd.wasm";
 
+const engineAsFile = {
+  name: "engine as a file",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/binary\.ts$/ }, ({ resolveDir }) =>
+      resolveDir === resolve("src/wasm") ? { path: resolve("src/web/work/binary.ts") } : undefined,
+    );
+  },
+};
+
 export async function buildWeb() {
+  // Named after its contents, as chunks are, so that no cache pairs it with another release's code.
+  const engine = readFileSync("build/wasm/engine.wasm");
+  const engineFile = `engine-${createHash("sha256").update(engine).digest("hex").slice(0, 8).toUpperCase()}.wasm`;
+
   // One build for the page and its workers, so that they share chunks and the engine is fetched once.
   const { metafile } = await build({
     entryPoints: {
@@ -28,7 +42,8 @@ export async function buildWeb() {
     // Its sources are smaller than its browser build, which is translated to ES5.
     alias: { workerpool: "workerpool/src/index.js" },
     // benchmark.js looks for `window` or `global`, and a worker has neither.
-    define: { global: "globalThis" },
+    define: { global: "globalThis", ENGINE_FILE: JSON.stringify(engineFile) },
+    plugins: [engineAsFile],
     metafile: true,
     logLevel: "warning",
   });
@@ -37,6 +52,8 @@ export async function buildWeb() {
   const preloads = metafile.outputs["build/web/main.js"].imports
     .filter(({ kind }) => kind === "import-statement")
     .map(({ path }) => `<link rel="modulepreload" href="${basename(path)}" />`);
+  preloads.push(`<link rel="preload" as="fetch" crossorigin href="${engineFile}" />`);
+  writeFileSync(`build/web/${engineFile}`, engine);
   const page = readFileSync("src/web/index.html", "utf8");
   writeFileSync("build/web/index.html", page.replace("<!-- preloads -->", preloads.join("\n    ")));
   writeNotices("build/web", metafile);

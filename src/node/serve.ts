@@ -12,8 +12,8 @@ const TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
-/** A chunk named after its contents. Each worker then takes it from the cache. */
-const HASHED = /-[A-Z\d]{8}\.js$/;
+/** A file named after its contents. Each worker then takes it from the cache. */
+const HASHED = /-[A-Z\d]{8}\.(js|wasm)$/;
 
 /**
  * Serves the files of a flat folder to this machine alone. Port 0 takes any free one.

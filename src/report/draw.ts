@@ -5,8 +5,6 @@ import { layOutLegend, legendMarks } from "./legend.ts";
 import { marksOf } from "./marks.ts";
 import { FONT_SIZE, linesOf, wrapped } from "./text.ts";
 
-export { PALETTE, colourOf } from "./marks.ts";
-
 const PADDING = 8;
 const AXIS_STYLE = { labelAnchor: "center", labelArrow: "none" } as const;
 const TITLE_LINE_HEIGHT = 17;

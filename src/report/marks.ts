@@ -1,20 +1,8 @@
 // Turns a figure's layers into marks of Observable Plot.
 import * as Plot from "@observablehq/plot";
 import type { Figure, Layer } from "../model/figure.ts";
+import { PALETTE } from "./palette.ts";
 
-/** Okabe and Ito's colours, then Tol's: apart for colour-blind readers, and visible on white and on black. */
-export const PALETTE = [
-  "#0072b2",
-  "#e69f00",
-  "#009e73",
-  "#cc79a7",
-  "#d55e00",
-  "#56b4e9",
-  "#999933",
-  "#8877dd",
-  "#aa4499",
-  "#44aa99",
-];
 const GREY = "#8c8c8c";
 /** Colour alone does not survive a black-and-white printer. */
 const SYMBOLS = ["circle", "square", "triangle", "diamond", "cross", "wye", "star"] as const;

@@ -1,5 +1,5 @@
 import { instantiateSync } from "@assemblyscript/loader";
-import hex from "#build/wasm/inline.js";
+import { engineBinary } from "./binary.ts";
 import { type Exports, type Handle, type PlainStruct, type Span, type Structs, layouts } from "./module.ts";
 import { type Settings, fits, loadField, storeField } from "./structs.ts";
 
@@ -17,17 +17,6 @@ type SpanOf<T extends NumberArray> = Span<NoInfer<Pick<T, typeof Symbol.toString
 const SHORT = 32;
 
 let compiled: WebAssembly.Module | undefined;
-
-function compile(): WebAssembly.Module {
-  const bytes = new TextEncoder().encode(hex);
-  // A digit's low four bits are its value, less 9 for a letter, which has bit 6 set.
-  for (let i = 0; i < bytes.length; i += 2) {
-    const high = bytes[i];
-    const low = bytes[i + 1];
-    bytes[i >> 1] = (((high & 15) + 9 * (high >> 6)) << 4) | ((low & 15) + 9 * (low >> 6));
-  }
-  return new WebAssembly.Module(bytes.subarray(0, bytes.length / 2));
-}
 
 function viewsOf(buffer: ArrayBuffer) {
   return {
@@ -53,7 +42,7 @@ export class Engine {
     const outside = (index: number, length: number): never => {
       throw new Error(`an access at index ${index} is outside a span of ${length}`);
     };
-    const { instance, exports } = instantiateSync((compiled ??= compile()), {
+    const { instance, exports } = instantiateSync((compiled ??= new WebAssembly.Module(engineBinary())), {
       env: { abort },
       bounds: { outside },
     });

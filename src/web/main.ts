@@ -5,6 +5,7 @@ import { cranView } from "./cran/view.ts";
 import { fill, set } from "./dom.ts";
 import { type Draft, draftOf } from "./draft/draft.ts";
 import { type PageState, linkOf, recalled, record } from "./history.ts";
+import { LOST } from "./lane.ts";
 import { PAGE_LIMITS } from "./limits.ts";
 import { type Link, formatLink, parseLink } from "./link.ts";
 import { notify } from "./notice.ts";
@@ -13,6 +14,7 @@ import { Session, isSame } from "./session.ts";
 import { openingOf } from "./starters.ts";
 import { restoreTheme, switchTheme } from "./theme.ts";
 import { ToolInputs } from "./tools/inputs.ts";
+import { fetchEngine } from "./work/binary.ts";
 import { type View, createWorkbench } from "./workbench.ts";
 
 const views: Record<string, View> = { beam: beamView, cran: cranView, rach: rachView };
@@ -80,9 +82,10 @@ function followAddress(): void {
   record(state, kind, true);
 }
 
-function turnTo(event: MouseEvent, tab: HTMLAnchorElement): void {
+async function turnTo(event: MouseEvent, tab: HTMLAnchorElement): Promise<void> {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
+  await started;
   const { view } = parseLink(tab.hash);
   if (view === state.view) return;
   show({ ...state, view });
@@ -106,11 +109,16 @@ async function share(): Promise<void> {
 
 byId("share").addEventListener("click", () => void share());
 byId("theme").addEventListener("click", switchTheme);
-for (const tab of tabs) tab.addEventListener("click", (event) => turnTo(event, tab));
+for (const tab of tabs) tab.addEventListener("click", (event) => void turnTo(event, tab));
 // A file dropped beside its place would otherwise replace the page.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 for (const type of ["pointerup", "pointercancel", "focusout"])
   addEventListener(type, () => pages.get(state.view)?.session?.endDrag());
-addEventListener("popstate", followAddress);
 restoreTheme();
-followAddress();
+const started = fetchEngine().then(
+  () => {
+    addEventListener("popstate", followAddress);
+    followAddress();
+  },
+  () => notify(LOST),
+);

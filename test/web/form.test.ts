@@ -102,12 +102,18 @@ inBrowser(
   },
 );
 
-inBrowser("a worker that cannot start is told of in plain words", async (visit) => {
-  const { page, problems } = await visit(linkTo(beam));
-  await page.context().route("**/tasks.js", (route) => route.abort());
-  await page.reload();
-  assert.match((await settled(page)).message, /^A part of the page could not be loaded/);
-  problems.length = 0;
+inBrowser("a worker or an engine that cannot be fetched is told of in plain words", async (visit) => {
+  for (const part of ["**/tasks.js", "**/engine-*.wasm"]) {
+    const { page, problems } = await visit(linkTo(beam));
+    await page.context().route(part, (route) => route.abort());
+    await page.reload();
+    await page
+      .getByText(/^A part of the page could not be loaded/)
+      .first()
+      .waitFor();
+    await page.close();
+    problems.length = 0;
+  }
 });
 
 inBrowser(

@@ -18,7 +18,13 @@ const resultOf = async (page) => JSON.parse((await saved(page, "JSON")).text);
 inBrowser(
   "each view opens on a result at phone width, from a sub-path of a plain host, within 350 kB",
   async (visit) => {
-    const types = { ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", "": "text/html" };
+    const types = {
+      ".js": "text/javascript",
+      ".css": "text/css",
+      ".svg": "image/svg+xml",
+      ".wasm": "application/octet-stream",
+      "": "text/html",
+    };
     const asked = [];
     const host = createServer(({ url }, response) => {
       asked.push(`http://127.0.0.1${url}`);

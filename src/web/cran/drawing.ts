@@ -1,6 +1,6 @@
 // The drawing of a network and of one device's links. It is styled by attributes, so that it stands alone as a file.
 import type { Points } from "../../cran/area.ts";
-import { PALETTE } from "../../report/draw.ts";
+import { PALETTE } from "../../report/palette.ts";
 import { svg } from "../dom.ts";
 import type { LinkKind, MapScene } from "./links.ts";
 

@@ -1,7 +1,10 @@
 import type { Figure } from "../../model/figure.ts";
-import { drawFigure, figureFile } from "../../report/draw.ts";
 import { button, fill, html, set } from "../dom.ts";
 import { download } from "../files.ts";
+import { LOST } from "../lane.ts";
+
+/** The plotting library is a third of the page, so the first numbers do not wait for it. */
+const loadDrawing = () => import("../../report/draw.ts");
 
 /** Figures are drawn one a task, so that input is never kept waiting for all of them. */
 let queue: Promise<unknown> = Promise.resolve();
@@ -38,6 +41,8 @@ export class FigureCard {
 
   private async draw(): Promise<void> {
     if (!this.figure) return;
+    const { drawFigure } = (await loadDrawing().catch(() => undefined)) ?? {};
+    if (!drawFigure) return void fill(this.canvas, html("p", { class: "fault" }, LOST));
     await nextTask();
     const { figure, canvas } = this;
     const width = canvas.clientWidth;
@@ -51,7 +56,8 @@ export class FigureCard {
     fill(canvas, drawFigure(figure, { document, ...size }));
   }
 
-  private download(): void {
+  private async download(): Promise<void> {
+    const { figureFile } = await loadDrawing();
     download(`${this.figure!.id}.svg`, figureFile(this.figure!, document));
   }
 }

@@ -1,7 +1,7 @@
 // A view's main metric: large for the scheme that is shown, and as bars that pick the scheme.
 import { LIMITS } from "../../base/limits.ts";
 import type { Metric } from "../../model/model.ts";
-import { PALETTE } from "../../report/draw.ts";
+import { PALETTE } from "../../report/palette.ts";
 import { displayOf, formatEstimate } from "../../report/format.ts";
 import { namesIn } from "../../report/names.ts";
 import { type Better, leadersOf } from "../../report/summary.ts";

@@ -3,6 +3,7 @@ import "./tfjs.ts";
 import { beamScene } from "../beam/scene.ts";
 import type * as ownWork from "../cran/own-work.ts";
 import { cranScene } from "../cran/scene.ts";
+import { fetchEngine } from "./binary.ts";
 import type * as open from "./open.ts";
 import { scenarioFile } from "./scenario.ts";
 import { serveTasks } from "./serve.ts";
@@ -29,4 +30,5 @@ const tasks = {
 };
 export type Tasks = typeof tasks;
 
+await fetchEngine();
 serveTasks(tasks);
