@@ -175,4 +175,24 @@ inBrowser("groups are added in the form, and cases come from files chosen togeth
   assert.is((await settled(page)).state, "done");
 });
 
+inBrowser(
+  "no preset has a control for a scheme that it lacks, or a key under its raw name",
+  async (visit) => {
+    const { page } = await visit("", { script: "Worker.prototype.postMessage = () => {}" });
+    for (const name of ["Beams", "C-RAN", "Timed access"]) {
+      await page.getByRole("link", { name }).click();
+      const menu = page.getByLabel("Preset");
+      for (const label of (await menu.locator("option:enabled").allTextContents()).slice(1)) {
+        await stepped(page, () => menu.selectOption({ label }));
+        const { groups = {} } = await scenarioOf(page);
+        const known = [...(await page.locator(".bars .name").allTextContents()), ...Object.keys(groups)];
+        const knobs = (await page.locator(".knob").allInnerTexts()).join("\n");
+        for (const [, named] of knobs.matchAll(/ in “(.*?)”/g))
+          assert.ok(known.includes(named), `${label}: ${named}`);
+        assert.not.match(knobs, /\b(?!dB)[a-z]+[A-Z]|\b(\w+) \1\b/, label);
+      }
+    }
+  },
+);
+
 test.run();

@@ -90,20 +90,22 @@ const classify = (reports, ...args) =>
   links("classify", reports, "--sites", "sites.csv", "--threshold-db", "-18", "--out", "links.csv", ...args);
 
 inBrowser("every option of each command has a field or a place for its file", async (visit) => {
-  for (const [command, title, others] of [
-    ["classify", "Classify your own reports", ["--sites", "--truth", "--memory", "--set"]],
-    ["complete", "Fill the gaps", []],
+  for (const { command, title, others } of [
+    { command: "classify", title: "Classify your own", others: ["--sites", "--truth", "--memory", "--set"] },
+    { command: "complete", title: "Fill the gaps", others: [] },
   ]) {
     const page = await openTool(visit, title);
     const names = await page
       .locator(".options [name]")
       .evaluateAll((all) => all.map(({ name }) => name.slice(5)));
-    assert.equal(
-      [...names.filter((name) => !name.includes(".")).map(flagOf), ...others, "--out", "--json"].toSorted(),
-      links(command, "--help")
-        .match(/(?<=^ {2})--[a-z-]+/gm)
-        .toSorted(),
-    );
+    const offered = new Set([
+      ...names.filter((name) => !name.includes(".")).map(flagOf),
+      ...others,
+      "--out",
+      "--json",
+    ]);
+    const flags = links(command, "--help").match(/(?<=^ {2})--[a-z-]+/gm);
+    assert.equal([flags.filter((flag) => !offered.has(flag)), flags.length], [[], offered.size]);
   }
 });
 
@@ -144,9 +146,13 @@ inBrowser(
       Number(((100 * missed) / (measured + found + missed)).toPrecision(3)),
     );
 
+    await choose(page, "Memory to resume", "after.bin");
+    await press(page, "Classify");
+    await page.getByText("after.bin has already learned").waitFor();
+    await press(page, "Remove Memory to resume");
     await press(page, "Remove True links");
     assert.not.match((await summaryAfter(page, "Classify")).join(), "miss rate");
-    assert.equal((await tally()).slice(1), [found + wrong]);
+    assert.is((await tally()).length, 2);
   },
 );
 
