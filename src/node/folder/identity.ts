@@ -28,6 +28,7 @@ export async function identityOf(scenario: Tree): Promise<string> {
 const NOW_AUTO: Tree = {
   backoffMs: 20,
   lateCollisions: false,
+  cutoffS: 86_400,
   type: "none",
   breakpointM: 10,
   scatterersPerM2: 0.005,
