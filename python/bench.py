@@ -1,4 +1,4 @@
-"""Times the environments beside their rivals, and PPO on them. Usage: python python/bench.py [steps] [ppo]"""
+"""Times the environments beside their rivals, and PPO on them, on Linux. Usage: python python/bench.py [steps] [ppo]"""
 
 import json
 import os
@@ -11,6 +11,7 @@ import gymnasium
 import numpy as np
 
 import rachlab
+from rachlab._engine import engine
 
 BEAM = "rachlab/Beam-v0"
 BEAM_NUMPY = Path(__file__).parents[1] / "test" / "reference" / "beam_numpy.py"
@@ -68,11 +69,14 @@ def one_cell() -> None:
                 os.read(back, 64)
             return (time.perf_counter() - start) / count
 
-        # Medians, since a round is far quicker when both processes happen to share a core.
-        own, rival = np.median([[ours(), bare()] for _ in range(2000)], axis=0)
-    print(
-        f"One cell: {own * 1e6:.1f} us a step; a bare round trip {rival * 1e6:.1f} us; {own / rival:.2f}x (at most 2x)"
-    )
+        # Waking another core takes several times as long as a step, so both sides are given the same cores.
+        allowed = os.sched_getaffinity(0)
+        first, last = {min(allowed)}, {max(allowed)}
+        for name, here, there in (("one core", first, first), ("two cores", first, last), ("any", allowed, allowed)):
+            for pid, cores in ((0, here), (echo.pid, there), (engine().process.pid, there)):
+                os.sched_setaffinity(pid, cores)
+            own, rival = np.median([[ours(), bare()] for _ in range(1000)], axis=0) * 1e6
+            print(f"One cell, {name}: {own:.1f} us a step; bare trip {rival:.1f} us; {own / rival:.2f}x (at most 2x)")
 
 
 def ppo() -> None:
