@@ -1,4 +1,4 @@
-// Whether intervals and capacities claim no more than is true. It takes some minutes: `npx tsx bench/interval-quality.ts`.
+// Whether intervals and capacities claim no more than is true. It takes a quarter of an hour: `npx tsx bench/interval-quality.ts`.
 import { capacity, run } from "../src/index.ts";
 
 const SEEDS = 200;
@@ -6,6 +6,8 @@ const LEAST_COVERAGE = 0.92;
 const SEARCHES = 10;
 const LEAST_HOLDING = 9;
 const CHECKING_RATIO = 50;
+/** A cell that may collapse takes thousands of replications to search, and fifty times those would take an hour. */
+const MOST_CHECKING = 20_000;
 
 const seeds = (count: number): number[] => Array.from({ length: count }, (_, i) => i + 1);
 const timed = (devices: number, scheme = {}): object => ({
@@ -53,7 +55,7 @@ for (const [metric, bound, cell, start] of CLAIMS) {
     const again = await run({
       ...cell(devices!),
       seed: 1000 + seed,
-      replications: CHECKING_RATIO * replications,
+      replications: Math.min(MOST_CHECKING, CHECKING_RATIO * replications),
     });
     answers.push(devices!);
     holding += Number(again.rows[0].metrics[metric].mean! >= bound);
