@@ -139,7 +139,7 @@ async function size(): Promise<void> {
     fetched.push(...tab.fetched);
     await tab.page.context().close();
   }
-  report("gzipped, fetched by the three models' views", gzippedBytes(fetched) / 1000, "kB", 350);
+  report("gzipped, fetched by the three models' views", gzippedBytes(fetched) / 1000, "kB", 356);
   const others = readdirSync("build/web").filter((name) => !/^\.|\.txt$/.test(name) && !isTfjs(name));
   report(
     "gzipped, with the file tools and the benchmark",

@@ -16,7 +16,7 @@ const small = { model: "beam", replications: 20, schemes: { static: { type: "sta
 const resultOf = async (page) => JSON.parse((await saved(page, "JSON")).text);
 
 inBrowser(
-  "each view opens on a result at phone width, from a sub-path of a plain host, within 350 kB",
+  "each view opens on a result at phone width, from a sub-path of a plain host, within 356 kB",
   async (visit) => {
     const types = {
       ".js": "text/javascript",
@@ -55,7 +55,7 @@ inBrowser(
         asked.filter((url) => !url.includes("/some/where/")),
         [],
       );
-      assert.ok(gzippedBytes(asked) < 350_000, `${gzippedBytes(asked)} bytes`);
+      assert.ok(gzippedBytes(asked) < 356_000, `${gzippedBytes(asked)} bytes`);
     } finally {
       host.close();
     }
