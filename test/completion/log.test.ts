@@ -89,4 +89,40 @@ test("a table that also names its best gateway is no log", async () => {
   assert.equal([log, columns], [null, ["rssi", "north", "south"]]);
 });
 
+test("other measures of a reception, in dBm too, do not make a log a table", async () => {
+  const plain = await completeTable(
+    logOf("fcnt,gateway,rssi", ({ i, gateway, db }) => `${i},${gateway},${db}`),
+  );
+  for (const names of ["rssi,esp,frequency_offset", "rx_power,noise_power,rssi2x", "rssi,chain0,chain1"]) {
+    const text = logOf(`fcnt,gateway,${names}`, ({ i, gateway, db }, n) =>
+      [i, gateway, db, db - 3, -110 - (n % 5)].join(),
+    );
+    assert.is((await completeTable(text)).text, plain.text, names);
+  }
+  const unknown = logOf("message,antenna,rssi,noise", ({ i, gateway, db }, n) =>
+    [i, gateway, db, -110 - (n % 5)].join(),
+  );
+  await assertRefused(() => completeTable(unknown), /"rssi, noise" name measures, not receivers/);
+});
+
+test("a receiver is one in either letter case, and a count of receptions names no message", async () => {
+  const text = logOf("device,gateway,rssi,count", ({ i, gateway, db }, n) =>
+    [i, n % 2 ? gateway : gateway.toUpperCase(), db, 1 + (n % 3)].join(),
+  );
+  const { rows, columns } = await completeTable(text);
+  assert.equal([rows, columns.length], [messages.length, 5]);
+});
+
+test("a counter that several devices share is refused, but lines given twice are not", async () => {
+  const line = ({ i, gateway, db }) => `d${i % 10},${Math.floor(i / 10)},${gateway},${db}`;
+  const text = logOf("mote,fcnt,gateway,rssi", line);
+  await assertRefused(() => completeTable(text), /"fcnt" does not seem to tell messages apart.*--row/);
+  assert.is((await completeTable(text, { row: ["fcnt"] })).rows, 12);
+  const twice = logOf(
+    "fcnt,gateway,rssi",
+    ({ i, gateway, db }) => `${i},${gateway},${db}\n${i},${gateway},${db}`,
+  );
+  assert.is((await completeTable(twice)).rows, messages.length);
+});
+
 test.run();

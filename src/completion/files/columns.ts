@@ -40,13 +40,22 @@ const NOT_POWER = {
     /^(time|timestamp|date|datetime|epoch|index|row|sample|frame|slot|sector|seq|sequence|counter|fcnt|port|label|name|channel|freq|frequency|sf|(building|space|user|phone|device|dev|node)?id)$/,
 };
 
-export function wordsOf(name: string): string[] {
+function wordsOf(name: string): string[] {
   return (
     name
       .replace(/([a-z])([A-Z])/g, "$1 $2")
       .toLowerCase()
       .match(/[\p{L}\p{N}]+/gu) ?? []
   );
+}
+
+const MEASURE =
+  /^(rssi?|rsrp|rsrq|esp|dbm?|power|level|strength|channel|signal|noise|rx|min|max|mean|avg|metadata|uplink|message)$/;
+
+/** Whether a name says only what is measured, as `channel_rssi` and `noise` do, and not by which receiver. */
+export function namesAMeasure(name: string): boolean {
+  const words = wordsOf(name);
+  return words.length > 0 && words.every((word) => MEASURE.test(word));
 }
 
 /** Why a column's name suggests something other than power. Its last word decides, units aside. */

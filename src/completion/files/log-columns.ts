@@ -4,12 +4,14 @@ import { readNumber } from "../../tables/numbers.ts";
 import type { Table } from "../../tables/read.ts";
 import { columnKey } from "../../tables/table.ts";
 import type { TableReading } from "../options.ts";
-import { doubtFromName, wordsOf } from "./columns.ts";
+import { doubtFromName, namesAMeasure } from "./columns.ts";
 import type { Source } from "./power-table.ts";
 
 export interface LogColumns {
   /** Sets of columns that may name a row of the filled table, the likeliest first. */
   rowChoices: number[][];
+  /** Whether they are guesses with no device among them, such as a counter that each device has its own of. */
+  mayMixDevices: boolean;
   receiver: number;
   power: number;
 }
@@ -32,13 +34,14 @@ const NAMES = {
     ),
   ],
   message: [
-    /^(fcnt(up)?|f?count(er)?|framecount(er)?)$/,
+    /^(fcnt(up)?|fcount|f?counter|framecount(er)?)$/,
     new RegExp(`^(message|msg|packet|uplink|frame|scan|sample|transmission|seq|sequence)${LABEL}`),
   ],
   time: [/^(time|timestamp|datetime|receivedat)(utc|s|ms)?$/],
 };
 /** A value below this is power in dBm, and no SNR. */
 const DBM = -30;
+const MOSTLY = 0.9;
 
 /** A path such as `rx_metadata.gateway_ids.gateway_id` is known by its last part. */
 function findByName({ header }: Table, part: keyof typeof NAMES): number | undefined {
@@ -59,19 +62,19 @@ function findGiven(table: Table, option: string, name: string): number {
 
 /** Whether several columns hold power in dBm, but for those that a log may have beside its own, such as `channel_rssi`. */
 function hasManyReceivers({ table, firstRows }: Source): boolean {
-  const inDbm = table.header.filter(
-    (name, j) =>
-      !doubtFromName(name) &&
-      firstRows.some(({ cells }) => Number(readNumber(cells[j], table.decimalMark)) < DBM),
-  );
-  return (
-    inDbm.filter(
-      (name) =>
-        !wordsOf(name).every((word) =>
-          /^(rssi?|rsrp|dbm|channel|signal|noise|rx|metadata|uplink|message)$/.test(word),
-        ),
-    ).length > 1
-  );
+  const isReceiver = (name: string, j: number): boolean =>
+    !doubtFromName(name) &&
+    !namesAMeasure(name) &&
+    firstRows.some(({ cells }) => Number(readNumber(cells[j], table.decimalMark)) < DBM);
+  return table.header.filter(isReceiver).length > 1;
+}
+
+/** Whether rows often come again, and nearly always with another receiver. Those of a table that names its best one do not. */
+function listsReceptions({ firstRows }: Source, row: number[], receiver: number): boolean {
+  const share = (columns: number[]): number =>
+    new Set(firstRows.map(({ cells }) => JSON.stringify(columns.map((j) => cells[j])))).size /
+    firstRows.length;
+  return share(row) < MOSTLY && share([...row, receiver]) >= MOSTLY;
 }
 
 function rowChoicesOf(table: Table, taken: number[]): number[][] {
@@ -103,8 +106,7 @@ export function findLogColumns(source: Source, reading: TableReading): LogColumn
   const [receiver, power] = (["receiver", "power"] as const).map((part) =>
     reading[part] === undefined ? findByName(table, part) : findGiven(table, part, reading[part]),
   );
-  if (!isAsked && (receiver === undefined || power === undefined || hasManyReceivers(source)))
-    return undefined;
+  if (!isAsked && (receiver === undefined || power === undefined)) return undefined;
   const lacking = (option: string, what: string): InputError =>
     new InputError(
       `${table.name}: is read as a log of receptions, but no column is known as ${what}; name it with --${option}. The columns are ${table.header.slice(0, 40).join(", ")}.`,
@@ -116,8 +118,15 @@ export function findLogColumns(source: Source, reading: TableReading): LogColumn
     .flatMap((text) => (table.find(text) === undefined ? text.split(",") : [text]))
     .map((name) => findGiven(table, "row", name.trim()));
   const rowChoices = given.length > 0 ? [given] : rowChoicesOf(table, [receiver, power]);
+  if (
+    !isAsked &&
+    hasManyReceivers(source) &&
+    !rowChoices.some((own) => listsReceptions(source, own, receiver))
+  )
+    return undefined;
   if (rowChoices.length === 0) throw lacking("row", "the device or message");
   if (new Set([receiver, power, ...given]).size < given.length + 2)
     throw new InputError(`${table.name}: --row, --receiver and --power must each name columns of their own`);
-  return { rowChoices, receiver, power };
+  const mayMixDevices = given.length === 0 && findByName(table, "device") === undefined;
+  return { rowChoices, mayMixDevices, receiver, power };
 }

@@ -12,6 +12,8 @@ import { Scan } from "./scan.ts";
 
 /** A guess at the row's columns is passed over if it leaves more rows than this for each reception. */
 const MOST_ROWS_A_RECEPTION = 0.95;
+/** Without a device, a row is no one message if more than this share of the receptions disagree with an earlier one. */
+const MOST_DISAGREEING = 0.1;
 const CELLS_A_PIECE = 2 ** 14;
 
 /** Numbers the different texts of a column. */
@@ -21,8 +23,10 @@ class Labels {
   readonly ids: number[] = [];
   private readonly idOf = new Map<string, number>();
 
+  constructor(private readonly ignoresCase: boolean) {}
+
   add(text: string): void {
-    const key = text.normalize("NFKC");
+    const key = (this.ignoresCase ? text.toLowerCase() : text).normalize("NFKC");
     if (!this.idOf.has(key)) this.idOf.set(key, this.texts.push(text) - 1);
     this.ids.push(this.idOf.get(key)!);
   }
@@ -50,12 +54,12 @@ function groupBy(receptions: number[], labels: Labels[]): { groupOf: number[]; f
 
 async function scanLog(
   { table, batches }: Source,
-  columns: number[],
-  power: number,
+  { rowChoices, receiver, power }: LogColumns,
   { missing = [] }: TableReading,
 ): Promise<[Scan, Map<number, Labels>]> {
   const scan = new Scan(table, [power], missing);
-  const labels = new Map(columns.map((column) => [column, new Labels()]));
+  // A receiver's hexadecimal address comes in either case, but a message's name may be in base 64.
+  const labels = new Map([receiver, ...rowChoices.flat()].map((j) => [j, new Labels(j === receiver)]));
   for await (const rows of batches()) {
     scan.add(rows);
     for (const [column, own] of labels) for (const { cells } of rows) own.add(cells[column].trim());
@@ -80,12 +84,13 @@ async function* written(
 
 export async function readLog(
   source: Source,
-  { rowChoices, receiver, power }: LogColumns,
+  logColumns: LogColumns,
   reading: TableReading,
 ): Promise<PowerTable> {
+  const { rowChoices, mayMixDevices, receiver, power } = logColumns;
   const { table } = source;
   const nameOf = (column: number): string => table.header[column].trim();
-  const [scan, labels] = await scanLog(source, [receiver, ...rowChoices.flat()], power, reading);
+  const [scan, labels] = await scanLog(source, logColumns, reading);
   const powers = scan.matrix([0]);
   checkMarkers(table.name, powers, scan.lines, reading);
   const receptions = [...scan.lines.keys()].filter((n) => !Number.isNaN(powers.values[n]));
@@ -122,13 +127,19 @@ export async function readLog(
   const columnOf = new Int32Array(columns);
   order.forEach((id, j) => (columnOf[id] = j));
   const [values, counts] = [new Float64Array(rows * columns), new Int32Array(rows * columns)];
-  let cells = 0;
+  let [cells, disagreeing] = [0, 0];
   receptions.forEach((n, k) => {
     const cell = byRow.groupOf[k] * columns + columnOf[byReceiver.groupOf[k]];
+    disagreeing += Number(Math.abs(values[cell] - counts[cell] * powers.values[n]) > 1e-6);
     values[cell] += powers.values[n];
     cells += Number(counts[cell]++ === 0);
   });
   counts.forEach((count, cell) => (values[cell] /= count));
+  if (mayMixDevices && disagreeing > MOST_DISAGREEING * receptions.length) {
+    throw new InputError(
+      `${table.name}: ${quote(nameOf(rowColumns[0]))} does not seem to tell messages apart: ${disagreeing} receptions repeat its value and a receiver, with another power. Give --row for the device's column and for this one; or for this one alone, to average them.`,
+    );
+  }
   if (cells === rows) {
     throw new InputError(
       `${table.name}: as a table of ${named}, no row has two receivers, so none says anything of another. Name the columns with --row and --receiver.`,

@@ -4,7 +4,7 @@ import { InputError, quote } from "../../base/errors.ts";
 import type { Table } from "../../tables/read.ts";
 import { checkShape } from "../limits.ts";
 import type { TableReading } from "../options.ts";
-import { doubtFromName, doubtsFromValues, matchColumns } from "./columns.ts";
+import { doubtFromName, doubtsFromValues, matchColumns, namesAMeasure } from "./columns.ts";
 import { checkMarkers } from "./markers.ts";
 import { type PowerTable, type Source, list, sortingName } from "./power-table.ts";
 import { Scan, type ScannedMatrix } from "./scan.ts";
@@ -113,6 +113,10 @@ export async function readWide(source: Source, reading: TableReading): Promise<P
   if (chosen.length === 0) throw neitherForm(source, "no column of received power is left", doubts);
   if (!named && chosen.length === 1)
     throw neitherForm(source, `only ${quote(nameOf(columns[0]))} looks like received power`, doubts);
+  if (!named && columns.map(nameOf).every(namesAMeasure)) {
+    const names = columns.toSorted((a, b) => a - b).map(nameOf);
+    throw neitherForm(source, `${quote(names.join(", "))} name measures, not receivers`, doubts);
+  }
   if (
     !named &&
     profiles.every(({ least }) => least >= 0) &&
