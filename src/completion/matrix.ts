@@ -70,7 +70,18 @@ async function unheardSide(
   if (gaps === "not-heard" && !mayBeLosses) return "below";
   const fading = await fadingOf(job, given, matrix);
   if (fading < 0 && mayBeLosses) return "above";
-  return gaps === "not-heard" || fading > 0 || hasSharpFloor(matrix) ? "below" : undefined;
+  if (fading > 0 || hasSharpFloor(matrix)) return "below";
+  const { entries } = matrix;
+  if (
+    mayBeLosses &&
+    hasSharpFloor({ ...matrix, entries: { ...entries, value: entries.value.map((db) => -db) } })
+  )
+    return "above";
+  if (gaps === "auto") return undefined;
+  throw new InputError(
+    "is not-heard, but the values are all positive, and do not show whether they are losses or gains. Give them in dBm, or put a minus before each loss.",
+    "gaps",
+  );
 }
 
 /** A table of losses is one of gains with the other sign. */

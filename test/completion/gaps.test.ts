@@ -4,7 +4,7 @@ import { averagePrecision, calibrationError } from "../../bench/chance-scores.ts
 import { gapErrors, survey } from "../../bench/surveys.ts";
 import { completeMatrix } from "../../src/completion/index.ts";
 import { createRandom } from "../../src/kernels/random.ts";
-import { assertClose } from "../support/assert.ts";
+import { assertClose, assertRefused } from "../support/assert.ts";
 import { longTest } from "../support/needs.ts";
 
 const floorOf = ({ values }) => values.reduce((least, y) => (y < least ? y : least), Infinity);
@@ -143,6 +143,18 @@ test("with no weak gaps, a chance is the receiver's share of the rows outside it
   const { chances, chanceScore } = await completeMatrix({ ...matrix, values }, { chances: true });
   assert.is(chanceScore, null);
   for (const chance of chances.subarray(0, 6)) assertClose(chance, 0.7, 4 * Math.sqrt(0.21 / 300));
+});
+
+test("losses are known by a sharp ceiling, and are never filled as the strongest links", async () => {
+  const values = createRandom({ seed: 1 })
+    .normals(1200)
+    .map((y) => (y < 0 ? NaN : 120 - 6 * y));
+  const result = await completeMatrix({ rows: 200, columns: 6, values });
+  assert.ok(result.values.every((db, cell) => !Number.isNaN(values[cell]) || db > 120));
+  await assertRefused(
+    () => completeMatrix({ rows: 3, columns: 2, values: [60, 70, 65, NaN, 80, 91] }, { gaps: "not-heard" }),
+    /losses or gains/,
+  );
 });
 
 test.run();

@@ -90,6 +90,7 @@ test("any small matrix keeps its measured cells, and gets finite estimates and c
     async (matrix, given) => {
       const measured = matrix.values.filter((y) => !Number.isNaN(y));
       if (measured.length < 2) return assertRefused(() => completeMatrix(matrix), /measured cells/);
+      fc.pre(given !== "not-heard" || Math.min(...measured) <= 0);
       const { values, chances, gaps, emptyColumns, rmseDb, filledCells } = await completeMatrix(matrix, {
         gaps: given,
         chances: true,
@@ -133,6 +134,16 @@ test("bad matrices are refused, and a cancelled call does not affect the next", 
   );
   assert.is(error.name, "AbortError");
   assert.equal(await completeMatrix(matrix), before);
+});
+
+test("with few receivers and one outage, every seed holds cells out in blocks", async () => {
+  const { matrix } = survey(200, 3, 1, { repeats: 10, shadowingDb: 6, noiseDb: 0.5 });
+  const values = matrix.values.map((y, cell) => (cell % 3 === 0 && cell >= 480 ? NaN : y));
+  for (let seed = 1; seed <= 5; seed++) {
+    const { rmseDb } = await completeMatrix({ ...matrix, values }, { gaps: "not-measured", seed });
+    // The shadowing of a new link cannot be foretold, and is 6 dB. A block has only four devices, so it may show less.
+    assert.ok(rmseDb.blend > 3, `${seed}: ${rmseDb.blend}`);
+  }
 });
 
 test.run();

@@ -49,22 +49,18 @@ const SAMPLE_GAPS = 10_000;
 const CELLS_A_BATCH = 2 ** 15;
 
 /** Folds like the gaps, or random ones where no block can be held out. */
-function* foldsOf(
-  matrix: SparseMatrix,
-  inBlocks: boolean,
-  random: Random,
-): Generator<Fold & { isFair: boolean }> {
+function* foldsOf(matrix: SparseMatrix, inBlocks: boolean, random: Random): Generator<Fold> {
   let found = false;
   for (const fold of inBlocks ? blockFolds(matrix, random) : []) {
     found = true;
-    yield { ...fold, isFair: true };
+    yield fold;
   }
-  if (!found) for (const fold of randomFolds(matrix, random)) yield { ...fold, isFair: !inBlocks };
+  if (!found) yield* randomFolds(matrix, random);
 }
 
 /** The first folds, as far as they are needed to compare settings. */
-function enoughOf<T extends Fold>(folds: Iterable<T>): T[] {
-  const taken: T[] = [];
+function enoughOf(folds: Iterable<Fold>): Fold[] {
+  const taken: Fold[] = [];
   let cells = 0;
   for (const fold of folds) {
     taken.push(fold);
@@ -111,7 +107,7 @@ export async function fillNotMeasured(
   const tuningFolds = enoughOf(foldsOf(sample, inBlocks, random));
   const settings = { inBlocks, lowRank: await chooseLowRank(job, tuningFolds) };
   job.report(0.4);
-  const trials = await tryFolds(job, foldsOf(matrix, inBlocks, random), settings);
+  const { trials, areLikeGaps } = await tryFolds(job, foldsOf(matrix, inBlocks, random), settings);
   job.report(0.6);
 
   const counts = columnCounts(matrix);
@@ -151,7 +147,7 @@ export async function fillNotMeasured(
     await job.pause();
   }
 
-  const isMeasurable = tuningFolds[0].isFair && trials.length >= LEAST_TRIALS;
+  const isMeasurable = areLikeGaps && trials.length >= LEAST_TRIALS;
   return {
     heldOutCells: isMeasurable ? trials.length : 0,
     inBlocks,

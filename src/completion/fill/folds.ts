@@ -14,6 +14,7 @@ import {
 export interface Fold {
   training: SparseMatrix;
   heldOut: Entries;
+  inBlocks: boolean;
 }
 
 const FOLDS = 10;
@@ -26,13 +27,16 @@ const ENOUGH = { blocks: 64, folds: 2 };
 /** A block is narrowed until it takes no more than this share of its column, in up to this many tries. */
 const NARROWING = { share: 0.5, tries: 200 };
 const MOST_OF_A_COLUMN = 0.75;
+/** Among few columns a round may find no block by bad luck, so the search gives up only after this many turns. */
+const LEAST_TURNS = 30;
 
-function foldOf(matrix: SparseMatrix, isHidden: (k: number) => boolean): Fold {
+function foldOf(matrix: SparseMatrix, inBlocks: boolean, isHidden: (k: number) => boolean): Fold {
   const seen = filterEntries(matrix.entries, (k) => !isHidden(k));
   const means = columnMeans(seen, matrix.columns);
   return {
     training: { ...matrix, entries: centred(seen, means, 1) },
     heldOut: centred(filterEntries(matrix.entries, isHidden), means, 1),
+    inBlocks,
   };
 }
 
@@ -42,7 +46,7 @@ export function* randomFolds(matrix: SparseMatrix, random: Random): Generator<Fo
   const size = Math.min(Math.ceil(count / FOLDS), 4 * ENOUGH_CELLS);
   const order = shuffledIndices(count, random);
   for (let first = 0; first < Math.min(count, ENOUGH_CELLS); first += size)
-    yield foldOf(matrix, (k) => order[k] >= first && order[k] < first + size);
+    yield foldOf(matrix, false, (k) => order[k] >= first && order[k] < first + size);
 }
 
 /** A function that gives the rows of a column that share a pattern of gaps in others, chosen at random. It may find none. */
@@ -103,8 +107,9 @@ export function* blockFolds(matrix: SparseMatrix, random: Random): Generator<Fol
       size += block.length;
       blocks += Number(block.length > 0);
     }
-    if (size === 0) return;
+    if (size === 0 && turn >= LEAST_TURNS) return;
+    if (size === 0) continue;
     cells += size;
-    yield foldOf(matrix, (k) => hidden[k] === 1);
+    yield foldOf(matrix, true, (k) => hidden[k] === 1);
   }
 }

@@ -25,10 +25,17 @@ export function describeCells(cells: Positions, records: Float32Array): Cell[] {
   }));
 }
 
-export async function tryFolds(job: Job, folds: Iterable<Fold>, settings: Settings): Promise<Trial[]> {
+/** Cells held out at random are not like gaps in blocks: they can weigh the estimates, but show no true error. */
+export async function tryFolds(
+  job: Job,
+  folds: Iterable<Fold>,
+  settings: Settings,
+): Promise<{ trials: Trial[]; areLikeGaps: boolean }> {
   const random = createRandom({ seed: job.seed, stream: "trials" });
   const trials: Trial[] = [];
-  for (const { training, heldOut } of folds) {
+  let areLikeGaps = true;
+  for (const { training, heldOut, inBlocks } of folds) {
+    areLikeGaps &&= inBlocks === settings.inBlocks;
     const share = settings.inBlocks ? TRIED_IN_BLOCKS / heldOut.value.length : 1;
     const isChosen = new Uint8Array(heldOut.value.length);
     random.uniforms(training.rows).forEach((draw, row) => {
@@ -43,7 +50,7 @@ export async function tryFolds(job: Job, folds: Iterable<Fold>, settings: Settin
       trials.push({ column, record, value: tried.value[k], weight: 1 }),
     );
   }
-  return trials;
+  return { trials, areLikeGaps };
 }
 
 /** Moves weight between classes of trials, until each has nearly the share that it has among `gaps`. */
