@@ -72,7 +72,8 @@ export function simulateFrames(
   scenario: CranScenario,
   replication = 0,
 ): { world: World; frames: Generator<SimulatedFrame> } {
-  const stage = createStage(new Engine(), scenario, replication);
+  // A copy, since `scaled` remembers each object, and the caller may have changed this one.
+  const stage = createStage(new Engine(), { ...scenario }, replication);
   function* frames(): Generator<SimulatedFrame> {
     yield* playFrames(stage, "warmup", scenario.warmupFrames);
     yield* playFrames(stage, "scored", scenario.frames);

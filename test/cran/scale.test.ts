@@ -78,4 +78,11 @@ test("clustered sites are scaled to their gaps, so that nearly every device is d
   }
 });
 
+test("a scenario that is changed between two simulations gives the changed network", () => {
+  const scenario = scenarioSchema.parse({ model: "cran" });
+  const first = simulateFrames(scenario).world.sites;
+  scenario.seed++;
+  assert.not.equal(simulateFrames(scenario).world.sites, first);
+});
+
 test.run();

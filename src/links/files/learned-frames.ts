@@ -4,7 +4,7 @@ import { fingerprint } from "../fingerprint.ts";
 import type { NamedFrame } from "./report-frames.ts";
 
 /** A memory knows this many of its latest frames. */
-export const KNOWN_FRAMES = 65_536;
+const KNOWN_FRAMES = 65_536;
 /** Frames with fewer detections can be alike by chance, so their numbers and their devices' names must agree too. */
 const DISTINCT_DETECTIONS = 20;
 
