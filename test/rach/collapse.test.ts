@@ -36,4 +36,11 @@ test("a light load, a backlogged cell and a steered one keep the intervals of th
   }
 });
 
+test("control of type none steers nothing, so its cell may collapse too", async () => {
+  const busy = nbiot(1000, { replications: 20 });
+  const { metrics, notes } = await rowOf({ control: { type: "none" } }, busy);
+  assert.equal(metrics, await metricsOf({}, busy));
+  assert.match(notes.join(), /collapse/);
+});
+
 test.run();
