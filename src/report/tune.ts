@@ -51,7 +51,9 @@ function formatRow(result: TuneResult, row: TuneRow & { command?: string }): str
     ["Setting", "Present", row.values ? "Best" : "Nearest"],
     [...keys, ["", "", ""], ...figures, ...verdicts],
   );
-  const heading = `${where}: ${row.values ? "the best" : "none"} of ${settings.all} settings${row.values ? "" : " found to qualify"}, after trying ${settings.tried}. Figures are from ${replications} fresh replications, with 95% intervals.`;
+  const fewer =
+    present.replications < replications ? ` (${present.replications} for the present setting)` : "";
+  const heading = `${where}: ${row.values ? "the best" : "none"} of ${settings.all} settings${row.values ? "" : " found to qualify"}, after trying ${settings.tried}. Figures are from ${replications} fresh replications${fewer}, with 95% intervals.`;
   return [heading, table, command && `To run it:\n  ${command}`, notes.join("\n")]
     .filter(Boolean)
     .join("\n\n");

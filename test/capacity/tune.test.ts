@@ -68,6 +68,27 @@ test("many settings that are too close to call do not hide one that qualifies", 
   assert.equal((await best(scenario, alongX(100))).values, { "knobs.x": 90 });
 });
 
+test("a present setting that is clearly worse is spared the replications that a close winner needs", async () => {
+  // Only the winner's success varies, by so much that 20 replications cannot tell it from 0.9.
+  const ask = (present) =>
+    tune(
+      toyScenario(({ x }) => (x === 0 ? present : { delay: 1, success: 0.91, successSwing: 0.04 })),
+      { vary: alongX(2), ...QUICK },
+    );
+  for (const present of [{ delay: 0, success: 0.5 }, { delay: 2 }]) {
+    toyLog.blocks.length = 0;
+    const result = await ask(present);
+    const fresh = toyLog.blocks.filter(({ seed, knobs }) => seed === 1 && knobs.x === 0);
+    assert.is(
+      fresh.reduce((sum, { count }) => sum + count, 0),
+      20,
+    );
+    assert.match(formatTune(result), "160 fresh replications (20 for the present setting)");
+  }
+  const [close] = (await ask({ delay: 2, success: 0.91, successSwing: 0.04 })).rows;
+  assert.equal([close.present.replications, close.present.meets], [160, true]);
+});
+
 test("refused settings are skipped and counted, also those refused only as they run", async () => {
   const scenario = toyScenario(({ x }) => ({ delay: -x, illegal: x > 7, jams: x === 7 || x === 2 }));
   const { values, settings, notes } = await best(scenario, alongX(10));

@@ -72,7 +72,13 @@ models.toy = {
     return Object.keys(scenario.schemes).map((label) => {
       const own = knobsOf(scenario, label);
       toyLog.blocks.push({ ...block, seed: scenario.seed, knobs: own, prepared: prepared[label] });
-      const { success = 1, delay = 0, phones = success, jams } = scenario.truth(own, scenario);
+      const {
+        success = 1,
+        delay = 0,
+        phones = success,
+        successSwing = 0,
+        jams,
+      } = scenario.truth(own, scenario);
       if (jams) throw new InputError("jammed while it ran", "knobs");
       const each = (value) => Array.from({ length: block.count }, (_, i) => value(block.first + i));
       // Every setting has noise of its own, which is the hardest case for a search.
@@ -86,7 +92,7 @@ models.toy = {
       );
       const values = {
         devices: each(() => DEVICES),
-        success: each(() => success),
+        success: each((replication) => success + (replication % 2 ? successSwing : -successSwing)),
         delay: delays,
         "smart-phones.devices": each(() => DEVICES),
         "smart-phones.success": each(() => phones),

@@ -24,8 +24,8 @@ export interface Tuned {
   /** Those of the best or nearest setting, from this many replications that had no part in the search. */
   metrics: Row["metrics"];
   replications: number;
-  /** The scenario as it was given, on the same replications. */
-  present: { values: Tree; metrics: Row["metrics"]; meets: boolean | null };
+  /** The scenario as it was given, on the same replications, or on the first of them if those show that it is worse. */
+  present: { values: Tree; metrics: Row["metrics"]; replications: number; meets: boolean | null };
   /** By key path, the standard's name. */
   names: Record<string, string>;
   /** How many combinations there are, how many were tried, and how many of those the model refused. */
@@ -87,6 +87,24 @@ function notesOn(
   return notes.filter((note) => note !== false);
 }
 
+/** The present setting may be a collapsed cell, the dearest to run, so it gets the winner's replications only if they could matter. */
+async function runPresent(
+  trials: Trials,
+  goal: Goal,
+  usual: number,
+  best: Check | undefined,
+): Promise<{ row: Row | undefined; replications: number }> {
+  const on = async (replications: number) => ({
+    row: (await trials.rows([{}], replications, "fresh"))[0],
+    replications,
+  });
+  const first = await on(usual);
+  if (!first.row || !best || best.replications <= usual) return first;
+  const { verdict, leastCost } = standingOf(first.row, goal, 0);
+  const mayWin = verdict === "meets" && leastCost <= standingOf(best.row, goal, 0).mostCost;
+  return verdict === "close" || mayWin ? on(best.replications) : first;
+}
+
 /** `given` is one point with this one scheme. `groundwork` must be set before the values. */
 export async function tuneScheme(
   given: Tree,
@@ -114,7 +132,7 @@ export async function tuneScheme(
   if (axes.length > 0 && !best) throw refusals[0];
 
   const replications = best?.replications ?? budget.usual;
-  const [now] = await trials.rows([{}], replications, "fresh");
+  const { row: now, replications: presentReplications } = await runPresent(trials, goal, budget.usual, best);
   const standing = now && standingOf(now, goal, 0);
   const found = best?.verdict === "meets";
   if (best) notes.push(...notesOn(race, best, refusals, goal));
@@ -131,6 +149,7 @@ export async function tuneScheme(
     present: {
       values: byPath(({ present }) => present ?? null),
       metrics: now?.metrics ?? {},
+      replications: presentReplications,
       meets: standing ? MEETS[judge(goal.requirements, now)] : false,
     },
     names: Object.fromEntries(
