@@ -192,8 +192,17 @@ export class Access {
     const msg4EndMs = this.msg4EndMs;
     for (let m = 0; m < contention.msg3Count; m += LANES) msg4EndMs.store4(m, i32x4.splat(NO_MSG4));
     const grants = this.grants;
-    if (grants)
-      return grants.resolve(pool.settings, decoded, count, contention.msg3Grant, this.responses, msg4EndMs);
+    if (grants) {
+      contention.decodedCount = grants.resolve(
+        pool.settings,
+        decoded,
+        count,
+        contention.msg3Grant,
+        this.responses,
+        msg4EndMs,
+      );
+      return;
+    }
     this.carrier!.resolve(
       pool.settings,
       pool.nextMs,

@@ -110,13 +110,13 @@ export class Clock {
     access.close(pool);
     if (!isSensed || grants == 0) return;
     const contention = access.contention;
+    // Beams can decode several Msg3s of one grant, and those stand together in the list.
     let answered = 0;
-    for (
-      let k = 0, last = -1;
-      k < contention.decodedCount;
-      last = contention.msg3Grant[contention.decoded[k++]]
-    )
-      answered += <i32>(contention.msg3Grant[contention.decoded[k]] != last);
+    for (let k = 0, last = -1; k < contention.decodedCount; k++) {
+      const grant = contention.msg3Grant[contention.decoded[k]];
+      answered += <i32>(grant != last);
+      last = grant;
+    }
     this.sensors[pool.level].addMsg3s(startMs + lastMsg3Ms, contention.decodedCount, grants - answered);
   }
 

@@ -55,7 +55,10 @@ export class Grants {
     responses.count = grant;
   }
 
-  /** Takes each decoded Msg3 through HARQ, and writes when its Msg4 ends. Both lists are by Msg3. */
+  /**
+   * Takes each Msg3 in `decoded` through HARQ, and writes when its Msg4 ends. The other two lists are by Msg3.
+   * It drops from `decoded` those whose every transmission fails, and returns how many are left.
+   */
   resolve(
     pool: PoolSettings,
     decoded: Span<i32>,
@@ -63,22 +66,25 @@ export class Grants {
     grantOf: Span<i32>,
     responses: Responses,
     msg4EndMs: Span<i32>,
-  ): void {
+  ): i32 {
     const settings = this.settings;
+    let kept = 0;
     for (let k = 0; k < count; k++) {
       if (this.used == BATCH) this.drawBatch();
       const msg3Repeats = this.msg3Repeats[this.used];
       const msg4Repeats = this.msg4Repeats[this.used++];
       if (msg3Repeats == settings.msg3Transmissions) continue;
-      const grant = grantOf[decoded[k]];
+      const msg3 = (decoded[kept++] = decoded[k]);
+      const grant = grantOf[msg3];
       const msg3EndMs =
         responses.responseMs[grant] + settings.msg3DelayMs + msg3Repeats * settings.msg3RepeatMs;
       const msg4Ms = settings.msg4DelayMs + msg4Repeats * settings.msg4RepeatMs;
       const inTime = msg4Repeats < settings.msg4Transmissions && msg4Ms <= pool.contentionTimerMs;
       responses.msg3EndMs[grant] = msg3EndMs;
       responses.msg3Ms[grant] = 1 + msg3Repeats;
-      msg4EndMs[decoded[k]] = inTime ? msg3EndMs + msg4Ms : NO_MSG4;
+      msg4EndMs[msg3] = inTime ? msg3EndMs + msg4Ms : NO_MSG4;
     }
+    return kept;
   }
 
   private drawBatch(): void {

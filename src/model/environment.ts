@@ -1,5 +1,5 @@
 // What a model that can be controlled offers: many cells, stepped together, on flat typed arrays.
-// Built-in controllers, users' functions, the DDQN and the Python client all go through it.
+// Beam schemes, users' functions, the DDQN and the Python client go through it. `feedback` runs in the module, on the same observations.
 import { InputError, quote } from "../base/errors.ts";
 import type { Outcome } from "./model.ts";
 

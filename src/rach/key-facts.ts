@@ -1,7 +1,7 @@
 // What a key means in one scenario: whether it has any effect, its value in force, and the standard's values for it.
 import type { KeyFacts } from "../model/model.ts";
 import { type Tree, lookUp, rootKey } from "../model/tree.ts";
-import { type Control, controlOf, keepsBackoff } from "./control/index.ts";
+import { type Control, controlOf, keepsBackoff, keepsBarring } from "./control/index.ts";
 import { stationOf } from "./control/station.ts";
 import { cutoffSOf, groupsOf } from "./groups.ts";
 import { namesIn } from "./network/keys.ts";
@@ -28,6 +28,7 @@ export const REPLACED_BY: Record<string, [lte: string, nbiot: string]> = {
 };
 
 const LONGEST_MODIFICATION_MS = 40_960;
+const LONGEST_BITMAP_MS = 327_680;
 const NO_BARRING = { 1: "no barring" };
 
 /** The keys of a group at the top of a scenario whose values are not their defaults. */
@@ -75,14 +76,20 @@ function networkFacts(
 
 const bitmapPeriods = ({ bitmapPeriodMs }: Plan): KeyFacts["standard"] => ({
   name: "ab-BarringBitmap period",
-  values: doubling(bitmapPeriodMs, 327_680),
+  values: doubling(bitmapPeriodMs, LONGEST_BITMAP_MS),
 });
+
+/** A turn may last any whole number of the bitmap's periods. The best is sharp, so a search takes four in each doubling. */
+function classTurns({ bitmapPeriodMs }: Plan): KeyFacts["standard"] {
+  const turnsMs = [1, 3, 5, 7].flatMap((periods) => doubling(periods * bitmapPeriodMs, LONGEST_BITMAP_MS));
+  return { name: "ab-BarringBitmap period", values: turnsMs.sort((a, b) => a - b) };
+}
 
 function barringFacts(plan: Plan, name: string): KeyFacts | undefined {
   const standard = {
     factor: { name: "ac-BarringFactor", values: BARRING_FACTORS, meanings: NO_BARRING },
     timeS: { name: "ac-BarringTime", values: BARRING_TIMES_S },
-    rotateMs: bitmapPeriods(plan),
+    rotateMs: classTurns(plan),
   }[name];
   return { value: (plan.barring as Tree)[name], standard };
 }
@@ -120,7 +127,7 @@ function factsIn(
   if (name === undefined) return undefined;
   if (group === "network") return networkFacts(plan, name, level);
   const control = controlOf(scenario.schemes[label]);
-  if (group === "barring") return { ...barringFacts(plan, name), unused: control?.type === "ddqn" };
+  if (group === "barring") return { ...barringFacts(plan, name), unused: !keepsBarring(control) };
   if (group === "control") return controlFacts(plan, control, name);
   if (group !== "rach") return undefined;
   if (name !== "backoffMs")

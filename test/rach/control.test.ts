@@ -101,6 +101,15 @@ test("it is shown every occasion once, and Msg3s only after they have ended", as
   assert.is(totalOf(late.calls, "msg3Lost"), 1);
 });
 
+test("a Msg3 whose every HARQ transmission fails is shown as lost", async () => {
+  const { calls } = await callsIn({
+    traffic: { file: [...Array.from({ length: 2000 }, (_, i) => i / 100), 30] },
+    rach: { ...FLAWLESS, maxTransmissions: 1, repeatProbability: 0.5, harqTransmissions: 2 },
+  });
+  assert.is(totalOf(calls, "msg3Decoded") + totalOf(calls, "msg3Lost"), 2000);
+  assertClose(totalOf(calls, "msg3Lost") / 2000, 0.25, 4 * Math.sqrt((0.25 * 0.75) / 2000));
+});
+
 test("it never learns of a sender that was not heard", async () => {
   const heard = { traffic: { file: [0, 2] }, coverage: lossList([100], [1]) };
   const unheard = { traffic: { devices: 500, periodS: 1 }, coverage: lossList([200], [1]) };
@@ -197,6 +206,29 @@ test("a signal that the cell cannot send is an error", async () => {
   ]) {
     await assertRefused(() => rowOf(scheme, scenario), message);
   }
+});
+
+test("searches know that a list of actions replaces the scheme's barring, and try turns between the doublings", () => {
+  const factsOf = (scheme, name) =>
+    rach.keyFacts(rach.schema.parse({ model: "rach", schemes: { a: scheme } }), [
+      "schemes",
+      "a",
+      "barring",
+      name,
+    ]);
+  const isUnused = (control) => factsOf({ barring: { type: "fixed" }, control }, "factor").unused;
+  const own = { type: "custom", module: () => 0 };
+  assert.equal([own, { type: "feedback" }, { ...own, actions: {} }, { type: "ddqn" }].map(isUnused), [
+    false,
+    false,
+    true,
+    true,
+  ]);
+  const { values } = factsOf({ barring: { type: "rotating" } }, "rotateMs").standard;
+  assert.equal(
+    values.filter((turnMs) => turnMs >= 1280 && turnMs <= 2560),
+    [1280, 1600, 1920, 2240, 2560],
+  );
 });
 
 // The best fixed setting for 30,000 devices takes 1,350 ms at 10,000 and 2,750 ms at 30,000.

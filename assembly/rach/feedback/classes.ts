@@ -1,4 +1,5 @@
 import { Span, allocate } from "../../core";
+import { ALL_CLASSES } from "../barring";
 import { ACCESS_CLASSES } from "../devices";
 import { Broadcast } from "../settings";
 import { Backlog } from "./backlog";
@@ -71,6 +72,6 @@ export class ClassRule {
       this.opening = true;
     }
     const open = ((1 << this.openCount) - 1) << this.firstOpen;
-    wanted.barredClasses = ~(open | (open >> ACCESS_CLASSES)) & ((1 << ACCESS_CLASSES) - 1);
+    wanted.barredClasses = ~(open | (open >> ACCESS_CLASSES)) & ALL_CLASSES;
   }
 }

@@ -28,6 +28,10 @@ export function controlOf({ control }: { control?: z.output<typeof controlKey> }
 export const keepsBackoff = (control: Control | undefined): boolean =>
   !control || (control.type === "custom" && !control.actions);
 
+/** Whether the scheme's own barring is ever in force. The first pick from a list of actions takes its place. */
+export const keepsBarring = (control: Control | undefined): boolean =>
+  keepsBackoff(control) || control?.type === "feedback";
+
 /** `path` is that of the scheme. */
 export function checkControl(control: Control, plan: Plan, path: string): void {
   const station = stationOf(plan, control);
