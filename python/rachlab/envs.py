@@ -23,6 +23,13 @@ _pack_step = struct.Struct("<IIdd").pack
 _FLOAT32 = np.dtype(np.float32)
 
 
+def _known(options: Info | None, *names: str) -> Info:
+    for name in options or {}:
+        if name not in names:
+            raise ValueError(f"reset has no option {name!r}; it takes {' and '.join(names)}")
+    return options or {}
+
+
 class _Described:
     """What the single and the vector form have in common."""
 
@@ -55,7 +62,7 @@ class CellEnv(_Described, gymnasium.Env[Observation, Any]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
         """Starts the next episode, or the one that `options={"replication": n}` names."""
         super().reset(seed=seed)
-        state = self._read(self.cells.reset(seed, (options or {}).get("replication"), self.np_random))
+        state = self._read(self.cells.reset(seed, _known(options, "replication").get("replication"), self.np_random))
         return state[0], state[-1]
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
@@ -97,7 +104,7 @@ class CellVectorEnv(_Described, VectorEnv[Observation, Any, Any]):
         if seed is not None and not isinstance(seed, int):
             raise ValueError(f"seed is {seed!r}, but must be one int: the cells differ by their replications")
         super().reset(seed=seed)
-        options = options or {}
+        options = _known(options, "replication", "reset_mask")
         mask = options.get("reset_mask")
         which = None if mask is None else self._one_each("reset_mask", mask, np.bool_)
         state = self._read(self.cells.reset(seed, options.get("replication"), self.np_random, which))

@@ -16,6 +16,7 @@ from .studies import Changes, Requirements, settings
 _TRANSFORMING = (
     gymnasium.ObservationWrapper,
     gymnasium.ActionWrapper,
+    gymnasium.wrappers.TimeLimit,
     vector.VectorObservationWrapper,
     vector.VectorActionWrapper,
 )
@@ -72,8 +73,8 @@ def _cells_of(given: Any, normaliser: object) -> Cells:
         changed |= getattr(given, f"single_{name}", getattr(given, name)) != getattr(env.cells, name)
     if changed:
         raise ValueError(
-            "env has a wrapper that changes observations or actions, but a policy is scored without wrappers; "
-            "give the bare environment, and a function that does what the wrapper does"
+            "env has a wrapper that changes observations or actions or cuts episodes short, but a policy is scored "
+            "without wrappers; give the bare environment, and a function that does what the wrapper does"
         )
     return env.cells
 

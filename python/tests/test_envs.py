@@ -163,3 +163,10 @@ def test_a_step_needs_an_episode_and_an_action_for_each_cell():
     cells.reset()
     with pytest.raises(ValueError, match=r"must have \(2,\)"):
         cells.step([0])
+
+
+def test_a_misspelt_option_and_a_limit_on_scored_steps_are_refused():
+    with pytest.raises(ValueError, match="replicaton"):
+        gymnasium.make("rachlab/Beam-v0").reset(options={"replicaton": 3})
+    with pytest.raises(ValueError, match="cuts episodes short"):
+        rachlab.score(lambda _: 0, gymnasium.make("rachlab/Beam-v0", max_episode_steps=3))

@@ -7,6 +7,9 @@ import { type Plan, planOf } from "./plan.ts";
 import type { RachScenario } from "./scenario.ts";
 import { notesOnTraffic } from "./traffic.ts";
 
+const OVERLOADED_SHARE = 0.5;
+const MANY_REPLICATIONS = 200;
+
 function notesOnCell({ network, standard }: Plan): string[] {
   if (!network)
     return ["This is the study cell of 3GPP TR 37.868. For a real LTE or NB-IoT cell, give network."];
@@ -89,6 +92,15 @@ export function notesOn(
   ) {
     notes.push(
       "Devices that fail together try again together, as the standard's timers have it. If your modems add a random wait, set retry.jitterS: the cell may then recover far sooner.",
+    );
+  }
+  if (
+    retry &&
+    estimates.collidedShare.mean! > OVERLOADED_SHARE &&
+    scenario.replications < MANY_REPLICATIONS
+  ) {
+    notes.push(
+      `In overload, a rare replication leaves devices to wait ${retry.longAfterS} s. Check mean times with ${MANY_REPLICATIONS} replications or more.`,
     );
   }
   for (const { prefix, path, background, periodS } of groupsOf(scenario)) {

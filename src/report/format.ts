@@ -40,7 +40,8 @@ export function formatEstimate(estimate: Estimate | undefined, scale = 1, signed
   const wanted = Math.max(0, enough, shortOfAll > 1e-9 ? decimalsFor(shortOfAll, 1) : 0);
   const decimals = [mean, below, above].every(Number.isInteger) ? 0 : Math.min(6, wanted);
   const lastDigit = 10 ** -decimals;
-  const show = (value: number): string => value.toFixed(isEnd(value) ? 0 : decimals);
+  const show = (value: number): string =>
+    value.toFixed(isEnd(value) ? 0 : decimals).replace(/^-(?=[0.]+$)/, "");
   const showEnd = (end: number): string => show(Number(end.toFixed(decimals)));
   const centre = `${signed && mean > 0 ? "+" : ""}${show(mean)}`;
   if (spread === 0) return centre;

@@ -101,14 +101,16 @@ longTest(
 );
 
 longTest("strong links that were lost at random are not filled below the floor", async () => {
-  const table = survey(1000, 13, 0.8, { heardShare: 0.5 });
-  const { gaps, values } = await completeMatrix(table.matrix);
-  const floorDb = floorOf(table.matrix);
-  const strong = [...values.keys()].filter(
-    (cell) => table.notMeasured[cell] && table.truth[cell] > floorDb + 10,
-  );
-  assert.is(gaps, "both");
-  assert.ok(strong.filter((cell) => values[cell] > floorDb).length > 0.7 * strong.length);
+  for (const keptShare of [0.8, 0.95]) {
+    const table = survey(1000, 13, keptShare, { heardShare: 0.5 });
+    const { gaps, values } = await completeMatrix(table.matrix);
+    const floorDb = floorOf(table.matrix);
+    const strong = [...values.keys()].filter(
+      (cell) => table.notMeasured[cell] && table.truth[cell] > floorDb + 10,
+    );
+    assert.is(gaps, "both");
+    assert.ok(strong.filter((cell) => values[cell] > floorDb).length > 0.7 * strong.length);
+  }
 });
 
 longTest(

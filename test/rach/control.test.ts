@@ -185,7 +185,7 @@ test("a signal that the cell cannot send is an error", async () => {
     [{ barredClasses: [10] }, nbiot, /the class 10/],
     [{ backoff: 20 }, small, /Did you mean "backoffMs"/],
     [0.5, small, /must return an object/],
-    [Promise.resolve({}), small, /must return an object/],
+    [Promise.resolve({}), small, /cannot be async/],
   ]) {
     await assertRefused(
       () =>

@@ -19,8 +19,11 @@ export interface Hearing {
   score: ChanceScore;
 }
 
-/** Fewer gaps than this, as a share of the measured cells, are too few to tell from mistakes. They count as not heard. */
-const LEAST_NOT_MEASURED = 0.05;
+/**
+ * Fewer gaps than this, as a share of the measured cells, are too few to tell from mistakes, and count as not heard.
+ * In tables with a floor alone, under 0.5% pass for lost, while one mistaken silence can be 2%.
+ */
+const LEAST_NOT_MEASURED = { inAll: 0.05, lost: 0.01 };
 /** Chances are rounded to this many steps, so that the logarithms of `meanDistance` are a table. */
 const STEPS = 2 ** 14;
 
@@ -61,7 +64,12 @@ export async function fillNotHeard(
       notMeasuredCells += Number(counts[cell % columns] > 0 && (off[cell] === 1 || isLost(cell)));
     else heights.add(distanceAt(aboveFloor(cell)), values[cell] - floorsDb[cell % columns]);
   }
-  if (notMeasuredCells < LEAST_NOT_MEASURED * heights.count) notMeasuredCells = 0;
+  const lostCells = notMeasuredCells - ignored.column.length;
+  if (
+    notMeasuredCells < LEAST_NOT_MEASURED.inAll * heights.count &&
+    lostCells < LEAST_NOT_MEASURED.lost * heights.count
+  )
+    notMeasuredCells = 0;
   await job.pause();
 
   const heardShare = heights.count / (rows * fillable.length - notMeasuredCells);

@@ -86,7 +86,8 @@ function obey(
   action: Int32Array,
   refuse: (problem: string) => never,
 ): void {
-  if (!isTree(signals) || signals instanceof Promise)
+  if (signals instanceof Promise) return refuse("a promise, but a controller cannot be async");
+  if (!isTree(signals))
     return refuse(`${quote(signals)}, but must return an object such as { backoffMs: 0 }, or nothing`);
   for (const name in signals)
     if (!SIGNALS.includes(name)) refuse(`the unknown signal ${quote(name)}. ${suggest(name, SIGNALS)}`);
