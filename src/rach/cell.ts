@@ -11,7 +11,7 @@ import type { RachScenario } from "./scenario.ts";
 import { accessSettings, sectorsOf } from "./settings.ts";
 
 /** Where a scheme's cells are built. It has a radio if it has beams, or places devices by the `cell` keys. */
-export interface Site {
+export interface Workspace {
   scenario: RachScenario;
   label: string;
   engine: Engine;
@@ -34,18 +34,18 @@ export function radioSettings(scenario: RachScenario, label: string): RadioSetti
   };
 }
 
-/** Lends a site, which is good until `work` ends. */
-export function withSite<T>(
+/** Lends a workspace, which is good until `work` ends. */
+export function withWorkspace<T>(
   scenario: RachScenario,
   label: string,
-  work: (site: Site) => Promise<T>,
+  work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const settings = radioSettings(scenario, label);
   if (settings) return withRadio(settings, (radio) => work({ scenario, label, engine: radio.engine, radio }));
   return withEngine((engine) => work({ scenario, label, engine }));
 }
 
-function beamSettings({ scenario, label, engine, radio }: Site): Handle<"BeamSettings"> | 0 {
+function beamSettings({ scenario, label, engine, radio }: Workspace): Handle<"BeamSettings"> | 0 {
   const { beams } = scenario.schemes[label];
   if (beams === undefined || !radio) return 0;
   const { planner } = scenario;
@@ -68,15 +68,15 @@ export interface Cell {
 
 /**
  * Gives a function that makes cells, each of which can run any number of replications. Call this before any other
- * allocation at the site, since the radio keeps all that lies before its tables.
+ * allocation in the workspace, since the radio keeps all that lies before its tables.
  */
 export function cellMaker(
-  site: Site,
+  workspace: Workspace,
   watch: Watch,
   controlPeriodMs?: number,
 ): (timeline?: Handle<"Timeline">) => Cell {
-  const { scenario, label, engine, radio } = site;
-  const beams = beamSettings(site);
+  const { scenario, label, engine, radio } = workspace;
+  const beams = beamSettings(workspace);
   const given = accessSettings(scenario, label, controlPeriodMs);
   const settings = engine.create("AccessSettings", given);
   return (timeline) => {

@@ -3,7 +3,7 @@ import { purposeOf } from "../kernels/random.ts";
 import type { EpisodeAddress, Environment } from "../model/environment.ts";
 import type { Outcome } from "../model/model.ts";
 import { type Handle, Observed, Seen, type Span, Stop, type Watch } from "../wasm/module.ts";
-import { type Cell, type Site, cellMaker } from "./cell.ts";
+import { type Cell, type Workspace, cellMaker } from "./cell.ts";
 import { ACTION, type Station, choicesOf } from "./control/station.ts";
 import { Scores } from "./scores.ts";
 import { Timeline } from "./timeline.ts";
@@ -59,12 +59,12 @@ export class AccessEnvironment implements Environment {
   private memory: Float64Array = new Float64Array(0);
 
   constructor(
-    private readonly site: Site,
+    private readonly workspace: Workspace,
     private readonly options: AccessEnvironmentOptions,
   ) {
     const { cells, station, watch, curves } = options;
-    const { engine } = site;
-    const makeCell = cellMaker(site, watch, station.updateMs);
+    const { engine } = workspace;
+    const makeCell = cellMaker(workspace, watch, station.updateMs);
     const levelNames = station.levels.flatMap((_, level) =>
       SEEN_NAMES.map((name) => `level${level}.${name}`),
     );
@@ -77,8 +77,8 @@ export class AccessEnvironment implements Environment {
     this.terminated = new Uint8Array(cells).fill(1);
     this.truncated = new Uint8Array(cells);
     this.devices = new Int32Array(cells);
-    this.timeline = curves ? new Timeline(site) : undefined;
-    this.scores = new Scores(site);
+    this.timeline = curves ? new Timeline(workspace) : undefined;
+    this.scores = new Scores(workspace);
     this.steered = Array.from({ length: cells }, () => {
       const cell = makeCell(this.timeline?.handle);
       const [view, attempts] = [
@@ -91,7 +91,7 @@ export class AccessEnvironment implements Environment {
 
   reset(index: number, { seed, replication, series }: EpisodeAddress): void {
     const cell = this.steered[index];
-    this.site.engine.wasm.restartClock(
+    this.workspace.engine.wasm.restartClock(
       cell.clock,
       seed,
       replication,
@@ -104,7 +104,7 @@ export class AccessEnvironment implements Environment {
   }
 
   step(actions: Int32Array): void {
-    const { wasm } = this.site.engine;
+    const { wasm } = this.workspace.engine;
     for (let index = 0; index < this.cells; index++) {
       if (this.terminated[index] || this.truncated[index]) continue;
       const cell = this.steered[index];
@@ -130,7 +130,7 @@ export class AccessEnvironment implements Environment {
 
   /** Passes on the parts of an action that have changed. */
   private signal({ clock, action }: Steered, actions: Int32Array, first: number): void {
-    const { wasm } = this.site.engine;
+    const { wasm } = this.workspace.engine;
     const { backoffsMs, barringFactors, barringTimesS } = this.options.station;
     const isFirst = action[0] < 0;
     let barringChanged = false;
@@ -155,12 +155,12 @@ export class AccessEnvironment implements Environment {
   }
 
   private unfinished({ access }: Steered): number {
-    const { engine } = this.site;
+    const { engine } = this.workspace;
     return engine.get("Population", engine.get("Access", access, "population"), "unfinished");
   }
 
   private observe(index: number): void {
-    const { engine } = this.site;
+    const { engine } = this.workspace;
     if (this.memory.length === 0) this.memory = new Float64Array(engine.wasm.memory.buffer);
     const { memory, observations } = this;
     const size = this.observed.length;
@@ -169,7 +169,7 @@ export class AccessEnvironment implements Environment {
   }
 
   private reward(index: number, lossPenaltyS: number): void {
-    const { engine } = this.site;
+    const { engine } = this.workspace;
     const cell = this.steered[index];
     const gaveUp = engine.get("Attempts", cell.attempts, "gaveUp");
     const connected = this.devices[index] - this.unfinished(cell) - gaveUp;

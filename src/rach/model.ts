@@ -3,7 +3,7 @@ import { policyFiles } from "../learn/policy-files.ts";
 import type { Prepared } from "../learn/preparation.ts";
 import type { Model, Outcome, Row } from "../model/model.ts";
 import { bottleneckOf } from "./bottleneck.ts";
-import { withSite } from "./cell.ts";
+import { withWorkspace } from "./cell.ts";
 import { checkScenario } from "./check.ts";
 import { allowForCollapse } from "./collapse.ts";
 import { learnerOf, learnerSummary, trainLearner, trainingsOf } from "./control/ddqn/scheme.ts";
@@ -91,8 +91,8 @@ export const rach: Model<RachScenario, Prepared> = {
         const tick = (share: number): Promise<void> =>
           context.tick((i + (run + share) / runs.length) / labels.length);
         outcomes[i].push(
-          await withSite(scenario, label, (site) =>
-            simulateScheme(site, block, { ...context, tick }, trained?.policy),
+          await withWorkspace(scenario, label, (workspace) =>
+            simulateScheme(workspace, block, { ...context, tick }, trained?.policy),
           ),
         );
       }

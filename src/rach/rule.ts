@@ -4,7 +4,7 @@ import { InputError, quote } from "../base/errors.ts";
 import { createRandom } from "../kernels/random.ts";
 import { Observed, Seen, Stop } from "../wasm/module.ts";
 import type { BarringRule, Observation } from "./barring.ts";
-import type { Cell, Site } from "./cell.ts";
+import type { Cell, Workspace } from "./cell.ts";
 import { planOf } from "./plan.ts";
 
 const CALLS_PER_TICK = 2000;
@@ -21,7 +21,7 @@ function watching(seen: Observation, onState: () => void): Observation {
 
 /** Gives a function that runs the cell on for a while, and says whether there is more. */
 export function ruleDriver(
-  { scenario, label, engine }: Site,
+  { scenario, label, engine }: Workspace,
   cell: Cell,
   replication: number,
   rule: BarringRule,

@@ -2,7 +2,7 @@
 import type { Outcome } from "../model/model.ts";
 import type { Engine } from "../wasm/engine.ts";
 import { type Handle, MOST_TRANSMISSIONS, type Structs } from "../wasm/module.ts";
-import type { Cell, Site } from "./cell.ts";
+import type { Cell, Workspace } from "./cell.ts";
 import { type Group, groupsOf } from "./groups.ts";
 import { levelPrefix } from "./parts.ts";
 import { type Plan, planOf } from "./plan.ts";
@@ -63,7 +63,7 @@ export class Scores {
   private readonly values: Record<string, Record<string, number[]>> = {};
   private readonly poolSums: Record<string, number[]>;
 
-  constructor({ scenario, label, engine }: Site) {
+  constructor({ scenario, label, engine }: Workspace) {
     this.engine = engine;
     this.plan = planOf(scenario, label);
     this.groups = groupsOf(scenario);

@@ -4,7 +4,7 @@ import type { EpisodeAddress } from "../model/environment.ts";
 import type { Block, Context, Outcome } from "../model/model.ts";
 import { Stop, Watch } from "../wasm/module.ts";
 import type { Settings } from "../wasm/structs.ts";
-import { type Cell, type Site, cellMaker } from "./cell.ts";
+import { type Cell, type Workspace, cellMaker } from "./cell.ts";
 import { type AccessController, type AccessPicker, customAgent } from "./control/custom.ts";
 import { learnerOf, playPolicy } from "./control/ddqn/scheme.ts";
 import { feedbackSettings } from "./control/feedback.ts";
@@ -29,16 +29,16 @@ interface Driver {
   attach(cell: Cell): (replication: number) => () => boolean;
 }
 
-async function uncontrolledDriver(site: Site, context: Context): Promise<Driver> {
-  const { barring } = planOf(site.scenario, site.label);
+async function uncontrolledDriver(workspace: Workspace, context: Context): Promise<Driver> {
+  const { barring } = planOf(workspace.scenario, workspace.label);
   if (barring.type === "custom") {
     const rule = await context.load(barring.module);
     return {
       watch: Watch.everyOccasion,
-      attach: (cell) => (replication) => ruleDriver(site, cell, replication, rule),
+      attach: (cell) => (replication) => ruleDriver(workspace, cell, replication, rule),
     };
   }
-  const { wasm } = site.engine;
+  const { wasm } = workspace.engine;
   return {
     watch: Watch.never,
     attach:
@@ -49,7 +49,7 @@ async function uncontrolledDriver(site: Site, context: Context): Promise<Driver>
   };
 }
 
-function feedbackDriver({ engine }: Site, settings: Settings<"FeedbackSettings">): Driver {
+function feedbackDriver({ engine }: Workspace, settings: Settings<"FeedbackSettings">): Driver {
   const { wasm } = engine;
   return {
     watch: Watch.whenHeard,
@@ -65,18 +65,18 @@ function feedbackDriver({ engine }: Site, settings: Settings<"FeedbackSettings">
 }
 
 async function simulateDriven(
-  site: Site,
+  workspace: Workspace,
   driver: Driver,
   { first, count, curves }: Block,
   context: Context,
 ): Promise<Outcome> {
-  const makeCell = cellMaker(site, driver.watch, driver.updateMs);
-  const timeline = curves ? new Timeline(site) : undefined;
+  const makeCell = cellMaker(workspace, driver.watch, driver.updateMs);
+  const timeline = curves ? new Timeline(workspace) : undefined;
   const cell = makeCell(timeline?.handle);
-  const scores = new Scores(site);
+  const scores = new Scores(workspace);
   const start = driver.attach(cell);
   for (let i = 0; i < count; i++) {
-    site.engine.wasm.restartClock(cell.clock, site.scenario.seed, first + i, 0);
+    workspace.engine.wasm.restartClock(cell.clock, workspace.scenario.seed, first + i, 0);
     const advance = start(first + i);
     while (advance()) await context.tick(i / count);
     scores.add(cell);
@@ -87,18 +87,18 @@ async function simulateDriven(
 }
 
 async function simulateCustom(
-  site: Site,
+  workspace: Workspace,
   control: Extract<Control, { type: "custom" }>,
   block: Block,
   context: Context,
 ): Promise<Outcome> {
-  const { scenario, label } = site;
+  const { scenario, label } = workspace;
   const plan = planOf(scenario, label);
   const station = stationOf(plan, control);
   const controller = await context.load(control.module);
   if (control.actions)
-    return playPicker(site, station, control.actions, controller as AccessPicker, block, context);
-  const environment = new AccessEnvironment(site, {
+    return playPicker(workspace, station, control.actions, controller as AccessPicker, block, context);
+  const environment = new AccessEnvironment(workspace, {
     cells: 1,
     station,
     watch: Watch.whenHeard,
@@ -118,23 +118,23 @@ async function simulateCustom(
 
 /** Runs a block of replications of one scheme. One that trains is given a policy. */
 export async function simulateScheme(
-  site: Site,
+  workspace: Workspace,
   block: Block,
   context: Context,
   trained?: Policy,
 ): Promise<Outcome> {
-  const { scenario, label } = site;
+  const { scenario, label } = workspace;
   const control = controlOf(scenario.schemes[label]);
   switch (control?.type) {
     case undefined:
-      return simulateDriven(site, await uncontrolledDriver(site, context), block, context);
+      return simulateDriven(workspace, await uncontrolledDriver(workspace, context), block, context);
     case "feedback": {
       const settings = feedbackSettings(control, stationOf(planOf(scenario, label), control));
-      return simulateDriven(site, feedbackDriver(site, settings), block, context);
+      return simulateDriven(workspace, feedbackDriver(workspace, settings), block, context);
     }
     case "ddqn":
-      return playPolicy(site, learnerOf(scenario, label)!, control.policy ?? trained!, block, context);
+      return playPolicy(workspace, learnerOf(scenario, label)!, control.policy ?? trained!, block, context);
     case "custom":
-      return simulateCustom(site, control, block, context);
+      return simulateCustom(workspace, control, block, context);
   }
 }

@@ -1,7 +1,7 @@
 // The course of a replication, averaged over all. Its bins are fine where devices activate, and widen away from there.
 import type { Curve } from "../model/model.ts";
 import { type Handle, Series } from "../wasm/module.ts";
-import type { Site } from "./cell.ts";
+import type { Workspace } from "./cell.ts";
 import { type Group, groupsOf, horizonS } from "./groups.ts";
 import { planOf } from "./plan.ts";
 import type { RachScenario } from "./scenario.ts";
@@ -57,8 +57,8 @@ export class Timeline {
   private readonly bins: number;
   private readonly groups: number;
 
-  constructor(private readonly site: Site) {
-    const { scenario, label, engine } = site;
+  constructor(private readonly workspace: Workspace) {
+    const { scenario, label, engine } = workspace;
     const edges = Float64Array.from(edgesMs(scenario, label).with(-1, Infinity));
     this.bins = edges.length;
     this.groups = groupsOf(scenario).length;
@@ -67,7 +67,7 @@ export class Timeline {
 
   /** The entries of `Outcome.sums`, up to the last bin in use. */
   sums(): Record<string, Float64Array> {
-    const { engine } = this.site;
+    const { engine } = this.workspace;
     const { sent, devices } = engine.read("Timeline", this.handle);
     const row = this.groups * Series.count;
     const totals = engine.view(Float64Array, devices, this.bins * row);

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import backoffControl from "../../examples/backoff-control.mjs";
-import { withSite } from "../../src/rach/cell.ts";
+import { withWorkspace } from "../../src/rach/cell.ts";
 import { standingAction, stationOf } from "../../src/rach/control/station.ts";
 import { AccessEnvironment } from "../../src/rach/environment.ts";
 import { rach } from "../../src/rach/model.ts";
@@ -255,8 +255,8 @@ test("cells stepped together play the replications of a run, and their rewards a
     {},
     { tick: async () => {} },
   );
-  await withSite(scenario, "a", async (site) => {
-    const environment = new AccessEnvironment(site, {
+  await withWorkspace(scenario, "a", async (workspace) => {
+    const environment = new AccessEnvironment(workspace, {
       cells: 3,
       station,
       watch: Watch.boundaries,

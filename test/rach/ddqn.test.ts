@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { policyFromFiles } from "../../src/learn/policy-files.ts";
-import { withSite } from "../../src/rach/cell.ts";
+import { withWorkspace } from "../../src/rach/cell.ts";
 import { LearnerEnvironment } from "../../src/rach/control/ddqn/environment.ts";
 import { stationOf } from "../../src/rach/control/station.ts";
 import { rach } from "../../src/rach/model.ts";
@@ -67,9 +67,9 @@ test("cells stepped together are independent, show features from 0 to 1, and are
     [8192, 1, 1280],
   ];
   const play = (replications) =>
-    withSite(scenario, "plain", async (site) => {
+    withWorkspace(scenario, "plain", async (workspace) => {
       const cells = replications.length;
-      const environment = new LearnerEnvironment(site, {
+      const environment = new LearnerEnvironment(workspace, {
         cells,
         station,
         actions,

@@ -2,7 +2,7 @@
 import { createRandom } from "../../kernels/random.ts";
 import { type EpisodeAddress, checkAction } from "../../model/environment.ts";
 import type { Block, Context, Outcome } from "../../model/model.ts";
-import type { Site } from "../cell.ts";
+import type { Workspace } from "../cell.ts";
 import type { AccessPicker } from "./custom.ts";
 import { type ActionKeys, actionsOf } from "./ddqn/actions.ts";
 import { LearnerEnvironment } from "./ddqn/environment.ts";
@@ -13,16 +13,16 @@ import type { Agent, Station } from "./station.ts";
 const NO_REWARDS = { lossPenaltyS: 0, connectionRewardS: 0 };
 
 export function playPicker(
-  site: Site,
+  workspace: Workspace,
   station: Station,
   keys: ActionKeys,
   pick: AccessPicker,
   block: Block,
   context: Context,
 ): Promise<Outcome> {
-  const path = `schemes.${site.label}.control`;
+  const path = `schemes.${workspace.label}.control`;
   const actions = actionsOf(keys, station, `${path}.actions`);
-  const environment = new LearnerEnvironment(site, {
+  const environment = new LearnerEnvironment(workspace, {
     ...NO_REWARDS,
     cells: 1,
     station,
@@ -43,5 +43,5 @@ export function playPicker(
     agent(environment.observations, action);
     return { agent, action };
   }
-  return playEpisodes(environment, start, site.scenario.seed, block, context);
+  return playEpisodes(environment, start, workspace.scenario.seed, block, context);
 }

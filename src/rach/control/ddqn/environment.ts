@@ -2,7 +2,7 @@
 import type { EpisodeAddress, Environment } from "../../../model/environment.ts";
 import type { Outcome } from "../../../model/model.ts";
 import { ACCESS_CLASSES, ALL_CLASSES, Observed, Seen, Watch } from "../../../wasm/module.ts";
-import type { Site } from "../../cell.ts";
+import type { Workspace } from "../../cell.ts";
 import { AccessEnvironment } from "../../environment.ts";
 import { ACTION, type Station } from "../station.ts";
 import type { Action } from "./actions.ts";
@@ -69,11 +69,11 @@ export class LearnerEnvironment implements Environment {
   private readonly underWay: Uint8Array;
 
   constructor(
-    site: Site,
+    workspace: Workspace,
     private readonly options: LearnerEnvironmentOptions,
   ) {
     const { cells, station, actions } = options;
-    this.access = new AccessEnvironment(site, { ...options, watch: Watch.boundaries });
+    this.access = new AccessEnvironment(workspace, { ...options, watch: Watch.boundaries });
     this.cells = cells;
     this.observed = featureNames(station);
     this.choices = [actions.length];

@@ -14,7 +14,7 @@ import {
 import { checkSettings } from "../../../learn/settings.ts";
 import { encodingOf } from "../../../learn/task.ts";
 import type { Block, Context, Outcome, Row } from "../../../model/model.ts";
-import { type Site, withSite } from "../../cell.ts";
+import { type Workspace, withWorkspace } from "../../cell.ts";
 import { episodeOf } from "../../cost.ts";
 import { cutoffSOf } from "../../groups.ts";
 import { planOf } from "../../plan.ts";
@@ -112,8 +112,8 @@ export function trainingsOf(learner: Learner): { count: number; ms: number } {
 export function trainLearner(learner: Learner, index: number, context: Context): Promise<Prepared> {
   const { scenario, label, settings, station } = learner;
   const facts = factsOf(learner);
-  return withSite({ ...scenario, cutoffS: episodeSOf(learner) }, label, (site) => {
-    const environment = new LearnerEnvironment(site, {
+  return withWorkspace({ ...scenario, cutoffS: episodeSOf(learner) }, label, (workspace) => {
+    const environment = new LearnerEnvironment(workspace, {
       ...settings,
       cells: 1,
       station,
@@ -130,7 +130,7 @@ export function trainLearner(learner: Learner, index: number, context: Context):
 }
 
 export async function playPolicy(
-  site: Site,
+  workspace: Workspace,
   learner: Learner,
   policy: Policy,
   block: Block,
@@ -138,8 +138,8 @@ export async function playPolicy(
 ): Promise<Outcome> {
   const { station, settings } = learner;
   const options = { ...settings, cells: 1, station, actions: policy.actions as Action[] };
-  const environment = new LearnerEnvironment(site, { ...options, curves: block.curves });
-  const predictor = await openPolicy({ ...learner, context }, site.engine, policy);
+  const environment = new LearnerEnvironment(workspace, { ...options, curves: block.curves });
+  const predictor = await openPolicy({ ...learner, context }, workspace.engine, policy);
   const encoding = encodingOf(policy);
   const state = new Float32Array(encoding.inputs);
   function agent(observation: Readonly<Float64Array>, action: Int32Array): void {
@@ -151,7 +151,7 @@ export async function playPolicy(
     agent(environment.observations, action);
     return { agent, action };
   }
-  return playEpisodes(environment, start, site.scenario.seed, block, context).finally(() =>
+  return playEpisodes(environment, start, workspace.scenario.seed, block, context).finally(() =>
     predictor.dispose(),
   );
 }
