@@ -18,6 +18,18 @@ interface Entry extends PageState {
   undoSteps: number;
 }
 
+/**
+ * By id, the files that the tools were given. Each step keeps them beside its entry, where a browser has the Navigation API.
+ * Inside the entry they would put all of it at risk: Chromium drops a state that holds a file once the page has been left.
+ */
+export const chosenFiles = new Map<number, File>();
+const { navigation } = globalThis as {
+  navigation?: {
+    currentEntry?: { getState(): unknown } | null;
+    updateCurrentEntry(entry: { state: unknown }): void;
+  };
+};
+
 const undoButtons: HTMLButtonElement[] = [];
 let undoSteps = 0;
 
@@ -37,6 +49,8 @@ export function recalled(): PageState | undefined {
   const entry = history.state as Entry | null;
   if (!entry?.drafts) return undefined;
   setUndoSteps(entry.undoSteps);
+  const files = navigation?.currentEntry?.getState() as typeof chosenFiles | undefined;
+  files?.forEach((file, id) => chosenFiles.set(id, file));
   return entry;
 }
 
@@ -60,6 +74,7 @@ export function record(state: PageState, kind: "change" | "turn" | "more", follo
     if (kind === "more" || followed) history.replaceState(entry, "", address);
     else history.pushState(entry, "", address);
     setUndoSteps(steps);
+    if (chosenFiles.size > 0) navigation?.updateCurrentEntry({ state: chosenFiles });
   } catch {
     notify(
       "The browser refused to keep this step, so Undo or a reload would lose it. Download the scenario to keep it.",

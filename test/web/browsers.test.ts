@@ -11,6 +11,7 @@ import {
   drop,
   field,
   linkTo,
+  press,
   saved,
   scenarioOf,
   settled,
@@ -25,6 +26,11 @@ const arrivals = `time_s\n${Array.from({ length: 30_000 }, (_, i) => (i / 97).to
 const folder = mkdtempSync(join(tmpdir(), "rachlab-"));
 const packed = join(folder, "wake.csv.gz");
 writeFileSync(packed, gzipSync(arrivals));
+const power = join(folder, "power.csv");
+const levels = Array.from({ length: 40 }, (_, i) =>
+  [0, 1, 2].map((j) => ((i + j) % 7 ? -60.5 - i - 3.1 * j : "")),
+);
+writeFileSync(power, `a,b,c\n${levels.join("\n")}\n`);
 test.after(() => rmSync(folder, { recursive: true }));
 
 const rowsOf = async (page) => JSON.stringify(JSON.parse((await saved(page, "JSON")).text).rows);
@@ -62,6 +68,32 @@ for (const [name, inBrowser] of Object.entries(browsers)) {
       assert.equal(await scenarioOf(page), rach);
     },
   );
+
+  inBrowser(`${name}: a file tool's file outlasts a reload, and comes back with an undo`, async (visit) => {
+    const { page } = await visit(
+      linkTo({ model: "cran", replications: 1, frames: 1, network: { sites: 4 } }),
+    );
+    await page.getByText("Fill the gaps").click();
+    await stepped(page, () => drop(page.locator(".drop", { hasText: "Power table" }), power));
+    const filled = async () => {
+      // The view's figures move the tool as they come.
+      await page.locator(".gallery .canvas svg").first().waitFor();
+      await press(page, "Fill");
+      return (await saved(page, "Download completed.csv")).text;
+    };
+    const before = await filled();
+    await page.reload();
+    assert.is(await filled(), before);
+    await stepped(page, () => press(page, "Remove Power table"));
+    await page.reload();
+    await undo(page);
+    assert.is(await filled(), before);
+    if (name === "Firefox") return;
+    // Chromium gives up the file of a page that was left, which must cost nothing else.
+    await page.goto("about:blank");
+    await page.goBack();
+    await page.locator(".drop", { hasText: "power.csv" }).waitFor();
+  });
 }
 
 browsers.Firefox(

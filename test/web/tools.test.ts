@@ -149,6 +149,9 @@ inBrowser(
     await choose(page, "Memory to resume", "after.bin");
     await press(page, "Classify");
     await page.getByText("after.bin has already learned").waitFor();
+    rmSync(file("after.bin"));
+    await press(page, "Classify");
+    await page.getByText("after.bin: cannot be read; choose it again").waitFor();
     await press(page, "Remove Memory to resume");
     await press(page, "Remove True links");
     assert.not.match((await summaryAfter(page, "Classify")).join(), "miss rate");
@@ -178,33 +181,29 @@ inBrowser(
   },
 );
 
-inBrowser(
-  "each option shows its own fault, and a reload keeps them and asks for the files",
-  async (visit) => {
-    const page = await classifier(visit);
-    const faults = () => page.locator(".options .fault:not(:empty)").allTextContents();
-    await type(page, "tool.falseAlarm", "1%");
-    await type(page, "tool.belief.memory", "2");
-    const expected = [
-      'This is "1%", but must be a number from 0 to 1',
-      "This is 2, but must be a whole number from 16 to 4096 (devices)",
-    ];
-    assert.equal(await faults(), expected);
-    await page.reload();
-    await page.getByText("Choose reports.csv again").waitFor();
-    assert.equal(await faults(), expected);
+inBrowser("each option shows its own fault, and a reload keeps them and the files", async (visit) => {
+  const page = await classifier(visit);
+  const faults = () => page.locator(".options .fault:not(:empty)").allTextContents();
+  await type(page, "tool.falseAlarm", "1%");
+  await type(page, "tool.belief.memory", "2");
+  const expected = [
+    'This is "1%", but must be a number from 0 to 1',
+    "This is 2, but must be a whole number from 16 to 4096 (devices)",
+  ];
+  assert.equal(await faults(), expected);
+  await page.reload();
+  await page.getByText("✓ reports.csv").waitFor();
+  assert.equal(await faults(), expected);
 
-    await choose(page, "Sites", "power.csv.gz");
-    await choose(page, "Reports", "reports.csv");
-    await type(page, "tool.falseAlarm", "0.01");
-    await pick(page, "method", "centroid");
-    await press(page, "Classify");
-    await page.getByText(/^power\.csv\.gz.*: needs a column named/).waitFor();
-    await choose(page, "Sites", "sites.csv");
-    await press(page, "Classify");
-    await page.getByText("“False alarm”: the scores of centroid are not probabilities").waitFor();
-  },
-);
+  await choose(page, "Sites", "power.csv.gz");
+  await type(page, "tool.falseAlarm", "0.01");
+  await pick(page, "method", "centroid");
+  await press(page, "Classify");
+  await page.getByText(/^power\.csv\.gz.*: needs a column named/).waitFor();
+  await choose(page, "Sites", "sites.csv");
+  await press(page, "Classify");
+  await page.getByText("“False alarm”: the scores of centroid are not probabilities").waitFor();
+});
 
 inBrowser("Fill takes a marker and columns with spaces, and gives what the command gives", async (visit) => {
   const options = [

@@ -9,7 +9,7 @@ import { type ClassifiedFrame, classifyLinks } from "../../links/classify.ts";
 import { formatLinks } from "../../links/files/output.ts";
 import { type Site, readSites } from "../../links/sites/read.ts";
 import { describeClassification } from "../../links/summary.ts";
-import { piecesOf, textOf } from "../work/read.ts";
+import { piecesOf, textOf, unreadable } from "../work/read.ts";
 import type { Watch } from "../work/serve.ts";
 import { type MapScene, checkDrawable, drawnLinks } from "./links.ts";
 
@@ -46,7 +46,10 @@ function sceneOf({ frame, strong, trueLinks, deviceIds }: ClassifiedFrame, sites
 async function memoryIn(file: File): Promise<ClassifyOptions["memory"]> {
   if (file.size > LIMITS.memoryBytes)
     throw new InputError(`${file.name}: is over ${LIMITS.memoryBytes / 2 ** 20} MB, so it is no memory`);
-  return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+  const contents = await file.arrayBuffer().catch((): never => {
+    throw unreadable(file);
+  });
+  return { name: file.name, bytes: new Uint8Array(contents) };
 }
 
 export async function classifyFiles(

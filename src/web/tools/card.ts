@@ -46,7 +46,7 @@ function createZone(inputs: ToolInputs, tool: string, name: string, zone: Zone):
     const isLost = chosen && !inputs.fileOf(chosen);
     hint.className = isLost ? "fault" : "help";
     hint.textContent = isLost
-      ? `Choose ${chosen.name} again: a browser gives up a file when the page is reloaded.`
+      ? `Choose ${chosen.name} again: the browser has not kept it.`
       : chosen
         ? `✓ ${chosen.name}`
         : help;

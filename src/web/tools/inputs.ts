@@ -1,4 +1,5 @@
 // What the user has given the file tools. Like the drafts, it is kept at each step of the history.
+import { chosenFiles } from "../history.ts";
 
 export interface ToolInput {
   /** By option, as typed. */
@@ -14,7 +15,6 @@ interface FileName {
 
 export class ToolInputs {
   private all: Record<string, ToolInput> = {};
-  private readonly files = new Map<number, File>();
   private readonly listeners: (() => void)[] = [];
 
   constructor(private readonly keep: (all: Record<string, ToolInput>) => void) {}
@@ -27,9 +27,9 @@ export class ToolInputs {
     return this.all[tool] ?? { texts: {}, files: {} };
   }
 
-  /** Undefined after a reload, when the browser no longer lets the page read it. */
+  /** Undefined where the browser has given it up. */
   fileOf({ id }: FileName): File | undefined {
-    return this.files.get(id);
+    return chosenFiles.get(id);
   }
 
   setText(tool: string, option: string, text: string): void {
@@ -40,7 +40,7 @@ export class ToolInputs {
   setFile(tool: string, zone: string, file?: File): void {
     const { texts, files } = this.of(tool);
     const id = Math.random();
-    if (file) this.files.set(id, file);
+    if (file) chosenFiles.set(id, file);
     this.change(tool, { texts, files: { ...files, [zone]: file && { name: file.name, id } } });
   }
 

@@ -7,6 +7,10 @@ async function* bytesOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint
   for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
 }
 
+/** A browser gives up a file that has been moved or changed since it was chosen. */
+export const unreadable = (file: File, how = ""): InputError =>
+  new InputError(`${file.name}: cannot be read${how}; choose it again`);
+
 /** A dropped file, plain or `.gz`, as pieces of text. */
 export async function* piecesOf(file: File): AsyncGenerator<string> {
   const packed = /\.gz$/i.test(file.name);
@@ -15,9 +19,7 @@ export async function* piecesOf(file: File): AsyncGenerator<string> {
       bytesOf(packed ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream()),
     );
   } catch {
-    throw new InputError(
-      `${file.name}: cannot be read${packed ? " as a whole gzip file" : ""}; choose it again`,
-    );
+    throw unreadable(file, packed ? " as a whole gzip file" : "");
   }
 }
 
