@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { tableOptions } from "../../src/completion/options.ts";
 import { edgesFault } from "../../src/kernels/edges.ts";
 import { titleOf, unitAfter } from "../../src/model/titles.ts";
 import { isTree } from "../../src/model/tree.ts";
@@ -13,6 +14,7 @@ import { inspect } from "../../src/web/draft/faults.ts";
 import { keyAt } from "../../src/web/draft/keys.ts";
 import { withCopy, withName, withoutEntry } from "../../src/web/draft/named.ts";
 import { inWords, textOf } from "../../src/web/draft/words.ts";
+import { inTitles, optionsOf } from "../../src/web/tools/options.ts";
 import { entriesOf } from "../../src/web/form/outline.ts";
 
 /** The paths of a scenario's fields. */
@@ -107,6 +109,21 @@ test("a key's title is in words, and does not repeat its unit", () => {
   assert.is(
     inWords({ model: "cran" }, 'farM of "farM" in network.farM'),
     '“Far distance” of "farM" in “Network › Far distance”',
+  );
+});
+
+test("a message names a scheme's key by its title, and a tool's repeated option once", () => {
+  const schemes = { plain: {}, steered: { control: { type: "feedback" } } };
+  assert.match(
+    inWords({ model: "rach", schemes }, "set control.updateMs."),
+    /^set “Control › Update[^.]*”\.$/,
+  );
+  assert.is(
+    inTitles(
+      'give --missing -200 --missing -199; or --real -200, not "--real"',
+      optionsOf(tableOptions.shape),
+    ),
+    'give “Missing” -200, -199; or “Real” -200, not "--real"',
   );
 });
 

@@ -34,7 +34,12 @@ const NAMES = /"[^"]*"|(?<![\w.-])(?:[a-z]\w*(?:\.[a-zA-Z][\w-]*)+|[a-z]+[A-Z]\w
 export function inWords(scenario: Tree, text: string): string {
   return text.replace(NAMES, (name) => {
     if (name.startsWith('"') || !isPath(scenario, name)) return name;
-    if (name.includes(".")) return keyAt(scenario, name).key ? `“${placeOf(scenario, name)}”` : name;
+    if (name.includes(".")) {
+      if (keyAt(scenario, name).key) return `“${placeOf(scenario, name)}”`;
+      const paths = Object.keys(scenario.schemes ?? {}).map((label) => `schemes.${label}.${name}`);
+      const inScheme = paths.find((path) => isPath(scenario, path) && keyAt(scenario, path).key);
+      return inScheme ? `“${titlesOf(scenario, inScheme).slice(2).join(" › ")}”` : name;
+    }
     const key = keyNamed(keyAt(scenario, "").key!, name);
     const title = key ? titleOf(name, key) : (modelNamed(scenario.model).metrics[name]?.label ?? name);
     return title === name ? name : `“${title}”`;

@@ -45,9 +45,10 @@ export function faultIn(option: Option, text?: string): string {
 
 /** A message of the command, with the options that it names under their titles. Quoted text is the user's own. */
 export function inTitles(text: string, options: Option[]): string {
-  return text.replace(/"[^"]*"|--[a-z-]+/g, (flag) => {
+  // A command takes a flag again for each entry of a list.
+  return text.replace(/"[^"]*"|(--[a-z-]+)((?: \S+ \1(?= ))*)/g, (all, flag, more) => {
     const option = options.find(({ name }) => flagOf(name) === flag);
-    return option ? `“${option.title}”` : flag;
+    return option ? `“${option.title}”${more.replaceAll(` ${flag}`, ",")}` : all;
   });
 }
 
