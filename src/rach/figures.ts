@@ -31,15 +31,28 @@ function heldUntil(end: number, layer: Layer): Layer {
   return x.at(-1)! < end ? { ...layer, x: [...x, end], y: [...y, y.at(-1)!] } : layer;
 }
 
-/** The rows' curves of one name. Where groups have their own, those take its place. */
+/** The names of the groups' own curves of one kind, such as "meters.delayCdf". */
+function groupCurves(rows: Row[], name: string): string[] {
+  const names = new Set(rows.flatMap(({ curves = {} }) => Object.keys(curves)));
+  return [...names].filter((each) => each.endsWith(`.${name}`));
+}
+
+/**
+ * The rows' curves of one name. Where groups have their own, those take its place. Two groups are told apart by
+ * dashes, so that a scheme has the colour that it has in every other figure.
+ */
 function layersOf(rows: Row[], name: string, mark: "line" | "step", end = Infinity): Layer[] {
+  const groups = groupCurves(rows, name);
   return rows.flatMap(({ scheme, curves = {} }) => {
-    const groups = Object.keys(curves).filter((each) => each.endsWith(`.${name}`));
     if (groups.length === 0)
       return curves[name] ? [{ mark, series: scheme, ...until(end, curves[name]) }] : [];
-    return groups.map((each): Layer => {
+    return groups.flatMap((each, i): Layer | [] => {
+      if (!curves[each]) return [];
       const group = each.slice(0, -name.length - 1);
-      return { mark, series: rows.length > 1 ? `${scheme}: ${group}` : group, ...until(end, curves[each]) };
+      const layer = { mark, ...until(end, curves[each]) };
+      if (rows.length === 1) return { ...layer, series: group };
+      if (groups.length > 2) return { ...layer, series: `${scheme}: ${group}` };
+      return { ...layer, series: scheme, style: group, dashed: i > 0 };
     });
   });
 }
@@ -108,7 +121,13 @@ export function rachFigures(_scenario: RachScenario, rows: Row[]): Figure[] {
       id: "connected",
       title: "Devices connected after the event",
       x: time,
-      y: { label: "Share of all devices", domain: [0, 1] },
+      y: {
+        label:
+          groupCurves(rows, "connectedShare").length > 0
+            ? "Share of the group's devices"
+            : "Share of all devices",
+        domain: [0, 1],
+      },
       layers: layersOf(rows, "connectedShare", "line", end).map((layer) => heldUntil(end, layer)),
     },
     timelineFigure(rows, time, end),

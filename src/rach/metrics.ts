@@ -33,7 +33,7 @@ export const metrics: Record<string, Metric> = {
   connectedByShare: headline(
     share(
       "Connected by the set time",
-      "The share of all devices that have connected connectedByS after the event, which is time 0",
+      "The share of all devices that are connected at a set time after the event (connectedByS)",
       "inEvent",
     ),
   ),

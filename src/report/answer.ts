@@ -78,7 +78,9 @@ export function answerOf(result: Result, metrics: Metrics, { across, points }: F
     const [top, bottom] = [leadersOf(estimates, "higher"), leadersOf(estimates, "lower")];
     const [high, low] = [greatest(own, mean)!, least(own, mean)!];
     if (top.length === 0) return `is ${valueOf(high)} for ${high.scheme}, and has no value for the others`;
-    if (top.includes(low.scheme))
+    const ends = (end: "low" | "high"): number[] =>
+      own.flatMap((row) => row.metrics[name!]?.[end] ?? mean(row) ?? []);
+    if (max(ends("low"))! <= min(ends("high"))!)
       return `is about ${valueOf(high)}, and the intervals tell no scheme from another`;
     const end = (row: Row, tied: string[]): string => {
       const others = tied.filter((scheme) => scheme !== row.scheme);

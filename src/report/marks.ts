@@ -48,10 +48,12 @@ export function marksOf(figure: Figure, layer: Layer): Plot.Markish {
       const symbol = symbolOf(figure, layer.series);
       const band = layer.low &&
         layer.high && { y1: placed(layer.low, figure.y.log), y2: placed(layer.high, figure.y.log) };
+      // A line through one point alone would not show.
+      const isLone = new Set(x.flatMap((at, i) => (isNaN(at + y[i]) ? [] : `${at} ${y[i]}`))).size === 1;
       return [
         band && Plot.areaY(x, { x, ...band, curve, fill: colour, fillOpacity: 0.2 }),
         Plot.line(x, { x, y, curve, ...stroke, strokeWidth: layer.faint ? 0.75 : 1.75 }),
-        layer.markers ? Plot.dot(x, { x, y, fill: colour, symbol, r: 3 }) : null,
+        layer.markers || isLone ? Plot.dot(x, { x, y, fill: colour, symbol, r: 3 }) : null,
       ];
     }
     case "dots":

@@ -23,6 +23,25 @@ const ticksOf = (svg, axis) =>
 const figureOf = async (scenario, id) =>
   (await figuresOf(await run(scenario))).find((figure) => figure.id === id);
 
+test("a curve of one point is drawn as a dot", () => {
+  const dots = (x, y) => draw(line(x, y)).querySelectorAll('[aria-label="dot"] > *').length;
+  assert.equal([dots([1], [2]), dots([1, 2], [2, null]), dots([1, 2], [2, 3])], [1, 1, 0]);
+});
+
+test("with two groups a scheme keeps its colour, and the axis says whose share it is", async () => {
+  const traffic = { devices: 50 };
+  const groups = { meters: { traffic }, alarms: { traffic } };
+  const figure = await figureOf(
+    { model: "rach", replications: 1, groups, schemes: { a: {}, b: {} } },
+    "connected",
+  );
+  assert.equal(
+    figure.layers.map(({ series, style, dashed }) => `${series} ${style} ${dashed}`),
+    ["a meters false", "a alarms true", "b meters false", "b alarms true"],
+  );
+  assert.is(figure.y.label, "Share of the group's devices");
+});
+
 test("a metre is as long on both axes of a map, whatever its shape, and it fits a page", () => {
   for (const [east, north, size] of [
     [316, 316],

@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { parseHTML } from "linkedom";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { metrics } from "../../src/rach/metrics.ts";
+import { answerOf } from "../../src/report/answer.ts";
 import { reportFiles } from "../../src/report/files.ts";
 import { formatEstimate } from "../../src/report/format.ts";
 import { notesOf } from "../../src/report/notes.ts";
@@ -42,6 +44,23 @@ test("schemes that the intervals cannot tell apart are not ranked", async () => 
   const burst = { ...meters, traffic: { devices: 2000, shape: "burst" } };
   const { textOf } = await reportOf({ ...burst, schemes: { ...meters.schemes, same: {} } });
   assert.match(textOf(".answer"), /highest for barred, .* lowest for plain, .* \(tied with same\)/);
+});
+
+test("one wide interval does not hide that two other schemes differ", async () => {
+  const result = await run({ ...meters, schemes: { good: {}, poor: {}, unsure: {} } });
+  [
+    [0.99, 0.98, 1],
+    [0.5, 0.49, 0.51],
+    [0.4, 0, 1],
+  ].forEach(([mean, low, high], i) =>
+    Object.assign(result.rows[i].metrics.successProbability, { mean, low, high }),
+  );
+  const { sentence } = answerOf(
+    result,
+    { successProbability: metrics.successProbability },
+    { across: [], points: [] },
+  );
+  assert.match(sentence, /highest for good, at 99[.0]*% \(tied with unsure\)/);
 });
 
 test("many cases are drawn all together, and the worst by name", async () => {
