@@ -62,7 +62,7 @@ export const mistyped = () => [
 test.before(async () => {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  for (const name of ["engine.ts", "module.ts", "structs.ts"])
+  for (const name of ["binary.ts", "engine.ts", "module.ts", "structs.ts"])
     cpSync(`src/wasm/${name}`, `${folder}/${name}`);
   const files = {
     "package.json": JSON.stringify({ type: "module", imports: { "#build/*": "./*" } }),
