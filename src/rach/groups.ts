@@ -55,7 +55,7 @@ export interface Group {
 /** Left open, Poisson traffic is counted for as long as any other group activates, and at least this long. */
 const LEAST_POISSON_S = 60;
 
-export function groupsOf(scenario: RachScenario): Group[] {
+function makeGroups(scenario: RachScenario): Group[] {
   const { traffic, coverage, deadlineMs } = scenario;
   const named = Object.entries(scenario.groups ?? { "": { traffic, coverage, barred: true, deadlineMs } });
   const event = named.filter(([, group]) => group.traffic.shape !== "poisson");
@@ -78,6 +78,14 @@ export function groupsOf(scenario: RachScenario): Group[] {
       background: poisson && event.length > 0,
     };
   });
+}
+
+const known = new WeakMap<RachScenario, Group[]>();
+
+/** The list is shared, so must not be changed. */
+export function groupsOf(scenario: RachScenario): Group[] {
+  if (!known.has(scenario)) known.set(scenario, makeGroups(scenario));
+  return known.get(scenario)!;
 }
 
 /** Poisson traffic goes on until the cutoff, and each of its devices takes memory. */
