@@ -1,5 +1,6 @@
 // The channel and the load that suit the sites. With every length times k and both densities over k², the default
 // channel is the same at another scale.
+import { remembered } from "../base/remembered.ts";
 import { createRandom } from "../kernels/random.ts";
 import type { Site } from "../links/sites/read.ts";
 import { type Area, areaOf, drawPoints } from "./area.ts";
@@ -91,13 +92,8 @@ function withSuited(scenario: CranScenario): ScaledScenario {
   };
 }
 
-const known = new WeakMap<CranScenario, ScaledScenario>();
-
 /** The scenario with a number for each key of the channel and the load that is "auto". */
-export function scaled(scenario: CranScenario): ScaledScenario {
-  if (!known.has(scenario)) known.set(scenario, withSuited(scenario));
-  return known.get(scenario)!;
-}
+export const scaled: (scenario: CranScenario) => ScaledScenario = remembered(withSuited);
 
 /** Whether the channel was scaled to gaps so wide that the area holds under half the usual arrivals for its sites. */
 export function isScaledToGaps({ network, channel }: CranScenario): boolean {

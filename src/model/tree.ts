@@ -1,5 +1,6 @@
 // A model's schema as a plain tree, for everything that must look at keys rather than check values.
 import type * as z from "zod";
+import { remembered } from "../base/remembered.ts";
 import { InputError } from "../base/errors.ts";
 import type { KeyInfo } from "./keys.ts";
 
@@ -76,11 +77,10 @@ function keyOf(type: z.core.$ZodType): Key {
   return { ...structureOf(type), ...(type as z.ZodType).meta() };
 }
 
-const roots = new WeakMap<z.ZodType, Key>();
+const rootOf = remembered(keyOf);
 
 export function rootKey({ schema }: { schema: z.ZodType }): Key {
-  if (!roots.has(schema)) roots.set(schema, keyOf(schema));
-  return roots.get(schema)!;
+  return rootOf(schema);
 }
 
 export function wordsOf(key: Key | undefined): unknown[] {

@@ -73,6 +73,13 @@ export const barringKey = key(
 
 export type Barring = z.output<typeof barringKey>;
 
+/** Whether the chance to pass can change at every occasion, which no standard can signal. */
+export function isGated(
+  barring: Barring,
+): barring is Extract<Barring, { type: "ideal" | "estimated" | "custom" }> {
+  return barring.type === "ideal" || barring.type === "estimated" || barring.type === "custom";
+}
+
 /** A run of occasions with no idle preamble means overload once it is this unlikely at the wanted load. */
 const OVERLOAD_CHANCE = 1e-4;
 

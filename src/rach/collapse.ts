@@ -1,6 +1,7 @@
 // A busy cell whose devices keep trying can collapse by chance: a run of bad luck leaves a backlog that never clears.
 // The replications that escape look flawless, so a few of them say nothing of how often it happens.
 import type { Row, Totals } from "../model/model.ts";
+import { isGated } from "./barring.ts";
 import { controlOf } from "./control/index.ts";
 import { groupsOf } from "./groups.ts";
 import { planOf } from "./plan.ts";
@@ -22,8 +23,7 @@ const RAISED = /(^|\.)(congestionLossShare|waitingShare)$/;
 
 function mayCollapse(scenario: RachScenario, { scheme, sums, estimates }: Totals<unknown>): boolean {
   const { retry, maxTransmissions, barring } = planOf(scenario, scheme);
-  const isSteered =
-    controlOf(scenario.schemes[scheme]) || ["ideal", "estimated", "custom"].includes(barring.type);
+  const isSteered = controlOf(scenario.schemes[scheme]) || isGated(barring);
   if (isSteered || (!retry && maxTransmissions <= FEW_TRANSMISSIONS)) return false;
   const periodS = Math.max(...groupsOf(scenario).map((group) => (group.background ? 0 : group.periodS)));
   if (!(estimates.meanDelayMs.mean! < BACKLOGGED * 1000 * periodS)) return false;

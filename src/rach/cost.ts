@@ -18,9 +18,12 @@ const CONTROL_CALL_MS = 5e-4;
 /** A cell is taken to have at least this long for a burst. */
 const LEAST_PERIOD_S = 10;
 
+const devicesIn = (scenario: RachScenario): number =>
+  groupsOf(scenario).reduce((sum, { devices }) => sum + devices, 0);
+
 /** The part that all schemes have. Blocks are cut by it, so that adding a scheme does not move the last digits of others. */
 export function devicesMs(scenario: RachScenario): number {
-  return START_MS + DEVICE_MS * groupsOf(scenario).reduce((sum, { devices }) => sum + devices, 0);
+  return START_MS + DEVICE_MS * devicesIn(scenario);
 }
 
 /** The time over which devices activate, the least time in which the cell could serve them all, and the cost of that under control. */
@@ -28,13 +31,11 @@ export function episodeOf(
   scenario: RachScenario,
   label: string,
 ): { periodS: number; servingS: number; steeredMs: number } {
-  const groups = groupsOf(scenario);
-  const devices = groups.reduce((sum, group) => sum + group.devices, 0);
   const [{ preambles, grants, periodMs, occasionsPerPeriod }] = planOf(scenario, label).pools;
   const servedPerS = ((1000 * occasionsPerPeriod) / periodMs) * Math.min(grants, preambles / Math.E);
   return {
-    periodS: Math.max(...groups.map((group) => group.periodS)),
-    servingS: devices / servedPerS,
+    periodS: Math.max(...groupsOf(scenario).map((group) => group.periodS)),
+    servingS: devicesIn(scenario) / servedPerS,
     steeredMs: STEERED * devicesMs(scenario),
   };
 }
@@ -56,7 +57,7 @@ export function replicationMs(scenario: RachScenario, label: string): number {
   const control = controlOf(scenario.schemes[label]);
   if (control) return controlledMs(scenario, label, control);
   const { pools, retry, barring, maxTransmissions } = planOf(scenario, label);
-  const devices = groupsOf(scenario).reduce((sum, group) => sum + group.devices, 0);
+  const devices = devicesIn(scenario);
   const episode = episodeOf(scenario, label);
   const periodS = Math.max(LEAST_PERIOD_S, episode.periodS);
   const occasions = (1000 * periodS * pools[0].occasionsPerPeriod) / pools[0].periodMs;

@@ -1,5 +1,6 @@
 // Groups of devices, each with its own traffic and coverage. A scenario without `groups` has one, with no name.
 import * as z from "zod";
+import { remembered } from "../base/remembered.ts";
 import { InputError, quote } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { flag, key } from "../model/keys.ts";
@@ -80,13 +81,8 @@ function makeGroups(scenario: RachScenario): Group[] {
   });
 }
 
-const known = new WeakMap<RachScenario, Group[]>();
-
 /** The list is shared, so must not be changed. */
-export function groupsOf(scenario: RachScenario): Group[] {
-  if (!known.has(scenario)) known.set(scenario, makeGroups(scenario));
-  return known.get(scenario)!;
-}
+export const groupsOf: (scenario: RachScenario) => Group[] = remembered(makeGroups);
 
 /** Poisson traffic goes on until the cutoff, and each of its devices takes memory. */
 const USUAL_CUTOFF_S = { withPoisson: 3600, without: 86_400 };

@@ -1,4 +1,5 @@
 import type { Estimate } from "../stats/moments.ts";
+import { isGated } from "./barring.ts";
 import { controlOf } from "./control/index.ts";
 import { stationOf } from "./control/station.ts";
 import { cutoffSOf, groupsOf } from "./groups.ts";
@@ -76,11 +77,10 @@ export function notesOn(
         : []),
     ]),
   ];
-  const { type } = plan.barring;
-  if (type === "ideal" || type === "estimated" || type === "custom") {
+  if (isGated(plan.barring)) {
     notes.push("This barring changes at every occasion, which needs signalling that no standard has.");
   }
-  if (type === "ideal") {
+  if (plan.barring.type === "ideal") {
     notes.push(
       "Ideal barring is told how many devices are ready, which no base station knows. It is a yardstick, not a bound.",
     );

@@ -3,7 +3,7 @@ import { edgePowerDbm } from "../radio/radio.ts";
 import { fromDb } from "../wasm/math.ts";
 import { ALL_CLASSES, CARRIER_AHEAD_MS, GateKind } from "../wasm/module.ts";
 import type { Settings } from "../wasm/structs.ts";
-import { estimatorOf } from "./barring.ts";
+import { estimatorOf, isGated } from "./barring.ts";
 import { type Group, cutoffSOf, groupsOf, horizonS, mostDevices } from "./groups.ts";
 import { hearingOf, loadsOf } from "./load.ts";
 import { BACKOFFS_MS, BARRING_SPREAD, BARRING_TIMES_S } from "./network/parameters.ts";
@@ -65,7 +65,7 @@ function groupSettings(
 
 function gateSettings(plan: Plan, { preambles }: Pool, load = 0): Settings<"GateSettings"> | 0 {
   const { barring } = plan;
-  if (barring.type !== "ideal" && barring.type !== "estimated" && barring.type !== "custom") return 0;
+  if (!isGated(barring)) return 0;
   const estimator =
     barring.type === "estimated"
       ? estimatorOf(barring, hearingOf(plan, [1, 2, 3]) * load, preambles)

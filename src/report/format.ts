@@ -1,4 +1,5 @@
 // Numbers and estimates as people read them, shared by the terminal, the report and the playground.
+import { remembered } from "../base/remembered.ts";
 import type { Metric, Row } from "../model/model.ts";
 import type { Estimate } from "../stats/moments.ts";
 
@@ -62,7 +63,7 @@ const shortened = (text: string): string =>
   text.length > 48 ? `${text.slice(0, 37)}... #${tagOf(text)}` : text;
 
 /** A swept value may be a whole site list, and is shown in many rows. */
-const shownGroups = new WeakMap<object, string>();
+const formatGroup = remembered((value: object): string => shortened(JSON.stringify(value)));
 
 /** A swept or derived value, kept short. Tables and figures group rows by it, so long values get a tag. */
 export function formatValue(value: unknown): string {
@@ -70,8 +71,7 @@ export function formatValue(value: unknown): string {
     return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
   if (typeof value === "function") return "function";
   if (typeof value !== "object" || value === null) return shortened(String(value));
-  if (!shownGroups.has(value)) shownGroups.set(value, shortened(JSON.stringify(value)));
-  return shownGroups.get(value)!;
+  return formatGroup(value);
 }
 
 export function formatPoint(point: Row["point"]): string {
